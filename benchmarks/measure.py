@@ -146,7 +146,7 @@ def bare_typst():
 
 def answers(folder, out):
     from statdrill.demo.simulate import answer_rows
-    from statdrill.files.write import csv_text
+    from statdrill.tables.write import csv_text
 
     Path(out).write_text(csv_text(answer_rows(Path(folder), random.getrandbits(32))), "utf-8")
 

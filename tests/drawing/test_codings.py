@@ -4,8 +4,8 @@ import numpy as np
 import patsy
 import pytest
 
-from statdrill.drawing.codings import matrix
 from statdrill.errors import UserError
+from statdrill.model.codings import matrix
 
 LEVELS = range(2, 9)
 

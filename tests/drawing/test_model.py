@@ -11,10 +11,10 @@ import pytest
 from statdrill.algebra.expression import evaluate
 from statdrill.algebra.numbers import Q
 from statdrill.authoring.template import ModelSpec
-from statdrill.drawing.model import Contrast, Model
-from statdrill.drawing.queries import Queries
-from statdrill.drawing.symbolic import Writer
 from statdrill.errors import UserError
+from statdrill.model.design import Contrast, Model
+from statdrill.model.queries import Queries
+from statdrill.model.symbolic import Writer
 
 LEVELS = {"a": ["A1", "A2", "A3"], "b": ["B1", "B2", "B3", "B4"], "c": ["C1", "C2"]}
 FORMULAS = [

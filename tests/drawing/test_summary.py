@@ -12,10 +12,10 @@ from scipy.optimize import brentq
 from drawn import table
 from statdrill.authoring.library import load_template
 from statdrill.authoring.recipe import Recipe
+from statdrill.display.r_summary import WIDTH
 from statdrill.drawing.dealer import Dealer
-from statdrill.drawing.study import Study
-from statdrill.drawing.summary import WIDTH
 from statdrill.errors import UserError
+from statdrill.model.study import Study
 
 TEMPLATE = """
 title = "A summary"

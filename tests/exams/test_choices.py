@@ -11,7 +11,7 @@ from exams.guessing import STRATEGIES, chances, numbers
 from statdrill import draw, mark_problem
 from statdrill.algebra.numbers import Q
 from statdrill.authoring.library import shipped
-from statdrill.issuing.choices import multiple_choice
+from statdrill.drawing.multiple_choice import multiple_choice
 
 CORE = ("additivity", "simple-slopes", "non-reference", "logistic-odds")
 

@@ -10,7 +10,7 @@ from exams.pages import astray, paper, reader, squeezed, texts
 from statdrill import draw
 from statdrill.algebra.numbers import Q
 from statdrill.authoring.library import shipped
-from statdrill.issuing.choices import multiple_choice
+from statdrill.drawing.multiple_choice import multiple_choice
 from statdrill.render.pdf import source
 from statdrill.render.pdf.engine import compiled
 from statdrill.student import Student

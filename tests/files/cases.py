@@ -7,8 +7,8 @@ from pathlib import Path
 
 import xlsxwriter
 
-from statdrill.files.answers import read_answers
-from statdrill.files.roster import read_roster
+from statdrill.intake.answers import read_answers
+from statdrill.roster.read import read_roster
 
 SAMPLES = Path(__file__).parent / "samples"
 LABELS = ["1a", "1b", "1c", "2a"]

@@ -2,8 +2,8 @@ import pytest
 
 from files.cases import CANVAS_CLASS, CLASS, JORG, JOSE, LABELS, SAMPLES, ZOE, answers, read, write
 from statdrill.errors import UserError
-from statdrill.files.labels import label_of
-from statdrill.files.roster import read_roster
+from statdrill.intake.labels import label_of
+from statdrill.roster.read import read_roster
 from statdrill.student import Student
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from files.cases import CANVAS_CLASS, CLASS, JORG, JOSE, SAMPLES, ZOE, write, xlsx
 from statdrill.errors import UserError
-from statdrill.files.roster import read_roster
+from statdrill.roster.read import read_roster
 from statdrill.student import Student
 
 CANVAS = (SAMPLES / "canvas-gradebook.csv").read_text(encoding="utf-8-sig")

@@ -20,7 +20,8 @@ from files.cases import (
     zipped,
 )
 from statdrill.errors import UserError
-from statdrill.files import archive, zips
+from statdrill.intake import archive
+from statdrill.tables import zips
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 
 from files.cases import JOSE, SAMPLES, ZOE, answers, ods, ods_text, read, write, xlsx, zipped
 from statdrill.errors import UserError
-from statdrill.files import table
-from statdrill.files.table import read_sheets
+from statdrill.tables import read as table
+from statdrill.tables.read import read_sheets
 
 HEADER = ["student", "1a", "1b", "1c", "2a"]
 

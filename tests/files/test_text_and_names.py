@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from files.cases import write
 from statdrill.errors import UserError
-from statdrill.files.names import file_stems
-from statdrill.files.text import decode, read_text
+from statdrill.roster.file_names import file_stems
+from statdrill.tables.text import decode, read_text
 
 TEXT = 'title = "José’s café – ±2"\nname = "Inês Muñoz Weiß"\n'
 

@@ -4,7 +4,7 @@ import pytest
 
 from files.cases import JOSE, ZOE, read, write
 from statdrill.errors import UserError
-from statdrill.files.timestamps import read_times
+from statdrill.tables.timestamps import read_times
 
 NOON = datetime(2027, 2, 13, 12, 0)
 

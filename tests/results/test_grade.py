@@ -22,8 +22,8 @@ from results.classroom import (
 )
 from statdrill.assignment import submissions
 from statdrill.assignment.store import Store
-from statdrill.files.table import read_sheets
 from statdrill.results.grade import feedback_page, grade, report_page
+from statdrill.tables.read import read_sheets
 
 CLASS = (
     {"student": "ann", "1a": "1.2", "1b": "0.8", "2a": "0.2", "2b": "1.2"},

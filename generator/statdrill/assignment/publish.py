@@ -7,11 +7,11 @@ from statdrill.assignment import sheets
 from statdrill.assignment.folder import Staged, Staging
 from statdrill.assignment.store import Assignment, Packed, Store
 from statdrill.errors import located
-from statdrill.files.write import csv_bytes, csv_text
 from statdrill.paper import Paper
 from statdrill.parallel import batches, spread
 from statdrill.problem import labels
 from statdrill.render import html, markdown
+from statdrill.tables.write import csv_bytes, csv_text
 
 Progress: TypeAlias = Callable[[int, int], None]
 """Told how many papers are done, out of how many."""

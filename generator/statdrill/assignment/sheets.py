@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from statdrill.algebra.numbers import decimal
-from statdrill.files.write import csv_text, write_whole
 from statdrill.paper import Paper
 from statdrill.problem import Part, Value, labelled
 from statdrill.student import Student
+from statdrill.tables.write import csv_text, write_whole
 
 ANSWER_SHEET = "answer-sheet.csv"
 KEY = "instructor/key.csv"

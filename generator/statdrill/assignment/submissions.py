@@ -8,27 +8,20 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias
 
-import msgspec
-
 from statdrill.assignment.store import Store
-from statdrill.files.intake import Work
+from statdrill.intake.submission import Submission
 from statdrill.problem import decode, encode
 
 State: TypeAlias = Literal["counted", "held", "discarded"]
 
 
-class Received(Work, frozen=True, kw_only=True):
+class Received(Submission, frozen=True, kw_only=True):
     """Work as it came in. What an instructor decides about it is kept beside it."""
 
-    student: str = ""
     sheet: bool = False
     """Whether it is from the answer sheet, whose changes alone are stored."""
     cleared: tuple[str, ...] = ()
     """The parts whose earlier answers in the answer sheet are taken back."""
-    reason: str = ""
-    """Why it was held for a person."""
-    identity: dict[str, str] = msgspec.field(default_factory=dict)
-    candidates: tuple[str, ...] = ()
     awaits_roster: bool = False
     """Whether it is held only because the roster does not tell whose it is."""
 

@@ -10,8 +10,8 @@ from typing import Any
 from statdrill.authoring.fields import checked
 from statdrill.authoring.template import MistakeSpec, Story
 from statdrill.errors import UserError, located, suggest
-from statdrill.files.text import read_text
 from statdrill.problem import Record
+from statdrill.tables.text import read_text
 
 MAX_BYTES = 200_000
 _PACKAGE = Path(__file__).parents[1]

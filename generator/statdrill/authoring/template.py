@@ -125,6 +125,7 @@ class Template(Table, frozen=True):
     draw: Annotated[dict[str, Grid | DrawSpec], Meta(max_length=100)] = {}
     let: Annotated[dict[str, Formula | LetSpec], Meta(max_length=100)] = {}
     require: Annotated[list[str], Meta(max_length=100)] = []
+    possible: Annotated[list[str], Meta(max_length=100)] = []
     cases: Annotated[list[CaseSpec], Meta(max_length=12)] = []
     pins: dict[str, list[str]] = {}
     plot: PlotSpec | None = None

@@ -19,7 +19,7 @@ def new(name: str, bank: bool) -> None:
     """
     from importlib.resources import files
 
-    from statdrill.files.write import write_whole
+    from statdrill.tables.write import write_whole
 
     path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
     if path.exists():

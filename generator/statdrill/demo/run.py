@@ -4,10 +4,10 @@ from pathlib import Path
 
 from statdrill.demo.simulate import answer_rows
 from statdrill.errors import UserError
-from statdrill.files.write import csv_bytes, csv_text, write_whole
 from statdrill.issuing.exam import exam
 from statdrill.issuing.issue import homework
 from statdrill.results.grade import Graded, grade
+from statdrill.tables.write import csv_bytes, csv_text, write_whole
 
 _NAMES = """Amara Okafor, Ben Lindqvist, Chloé Martin, Dev Raman, Elif Aydin, Farid Haddad,
 Grace Whitlock, Hiro Tanabe, Inés Robledo, Jonas Brandt, Kavya Iyer, Liam O'Dowd, Mei Zhong,

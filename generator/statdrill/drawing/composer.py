@@ -10,12 +10,12 @@ from statdrill.algebra import latex
 from statdrill.algebra.expression import evaluate
 from statdrill.algebra.numbers import Q, decimal, same, to_places
 from statdrill.authoring.template import Story
-from statdrill.drawing.display import Display
+from statdrill.display.r_summary import spellings
+from statdrill.display.statement import Display
 from statdrill.drawing.family import Family
 from statdrill.drawing.keys import Key
 from statdrill.drawing.plotter import Plotter
 from statdrill.drawing.question import Question, Route, points
-from statdrill.drawing.summary import spellings
 from statdrill.drawing.wording import Wording, result
 from statdrill.errors import UserError
 from statdrill.problem import Mistake, Part, Problem

@@ -10,9 +10,9 @@ from statdrill.authoring import expand
 from statdrill.authoring.recipe import Recipe
 from statdrill.authoring.template import DrawSpec, Formula, Grid, LetSpec, Story
 from statdrill.drawing.shape import pinned
-from statdrill.drawing.solver import Solver, models
-from statdrill.drawing.study import Study
 from statdrill.errors import UserError, located, suggest
+from statdrill.model.solver import Solver, models
+from statdrill.model.study import Study
 from statdrill.problem import slots
 
 MAX_NODES = 2000

@@ -9,8 +9,8 @@ from statdrill.algebra.numbers import MAX_PLACES, Q, exact, places_of
 from statdrill.authoring.expand import Shape, expand, shapes
 from statdrill.authoring.recipe import Recipe
 from statdrill.authoring.template import Template
-from statdrill.drawing.model import Model
 from statdrill.errors import UserError, located, suggest
+from statdrill.model.design import Model
 
 
 class Misfit(UserError):

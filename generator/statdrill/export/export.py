@@ -15,10 +15,10 @@ from statdrill.errors import UserError, located, suggest
 from statdrill.export import canvas, moodle
 from statdrill.export.pictures import png
 from statdrill.export.quiz import Package, Quiz, Version
-from statdrill.files.write import write_whole
 from statdrill.issuing.deal import Hand, deal
 from statdrill.parallel import batches, spread
 from statdrill.problem import encode
+from statdrill.tables.write import write_whole
 
 MAX_QUESTIONS = 10_000
 """Versions times problems."""

@@ -14,8 +14,8 @@ from statdrill.authoring.fields import listed
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer
 from statdrill.drawing.family import Family
+from statdrill.drawing.multiple_choice import OPTIONS
 from statdrill.errors import UserError, located
-from statdrill.issuing.choices import OPTIONS
 from statdrill.problem import Part, Problem, Value, letter, part_labels
 from statdrill.reading.answer import read
 from statdrill.render import html

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from statdrill.assignment.store import Assignment, pack
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer, Purpose
+from statdrill.drawing.multiple_choice import multiple_choice
 from statdrill.errors import located
-from statdrill.issuing.choices import multiple_choice
 from statdrill.parallel import spread
 from statdrill.render import html
 

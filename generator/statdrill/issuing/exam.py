@@ -6,10 +6,10 @@ from pathlib import Path
 from statdrill.assignment.publish import Progress
 from statdrill.authoring.bank import load_bank
 from statdrill.errors import UserError
-from statdrill.files.sheet import column_name
-from statdrill.issuing.enrolment import counted, enrolled
 from statdrill.issuing.issue import Issued, issue
+from statdrill.roster.enrolment import counted, enrolled
 from statdrill.student import Student
+from statdrill.tables.sheet import column_name
 
 
 def exam(

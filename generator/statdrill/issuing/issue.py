@@ -16,9 +16,9 @@ from statdrill.authoring.bank import Bank, load_bank
 from statdrill.authoring.fields import checked
 from statdrill.authoring.recipe import Recipe
 from statdrill.errors import UserError, located, suggest
-from statdrill.files.names import file_stems
-from statdrill.issuing.enrolment import counted, enrolled, recognised
 from statdrill.problem import encode
+from statdrill.roster.enrolment import counted, enrolled, recognised
+from statdrill.roster.file_names import file_stems
 from statdrill.settings import Settings
 from statdrill.student import Student
 

@@ -7,8 +7,8 @@ import sympy
 from statdrill.algebra.expression import Expr, names, node, substitute
 from statdrill.drawing.family import Family
 from statdrill.drawing.question import Question
-from statdrill.drawing.symbolic import to_sympy
 from statdrill.errors import UserError
+from statdrill.model.symbolic import to_sympy
 
 
 def unproved(family: Family, questions: Sequence[Question]) -> Iterator[str]:

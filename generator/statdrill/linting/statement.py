@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from statdrill.algebra.expression import names
+from statdrill.display.statement import Display
 from statdrill.drawing.dealer import Dealer
-from statdrill.drawing.display import Display
 
 _PRINTED = re.compile(r"\{\{(.*?)\}\}", re.S)
 _BRANCH = re.compile(r"\{%.*%\}", re.S)

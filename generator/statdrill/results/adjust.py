@@ -19,12 +19,12 @@ from statdrill.assignment.amendments import EVERYONE, option
 from statdrill.assignment.store import Store
 from statdrill.assignment.submissions import Stored
 from statdrill.errors import UserError, listed, located, suggest
-from statdrill.files.identity import same_id
 from statdrill.problem import Part, labelled, read_tolerance
 from statdrill.reading.answer import read
 from statdrill.render.phrases import points, score
 from statdrill.results.marks import MarkedPaper, MarkedPart, marked_paper, parts_of, scripts
 from statdrill.results.outcome import mark_class
+from statdrill.roster.identity import same_id
 
 
 def part_of(store: Store, label: str) -> Part:

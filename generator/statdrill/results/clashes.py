@@ -9,7 +9,7 @@ from statdrill.assignment import submissions
 from statdrill.assignment.store import Store
 from statdrill.assignment.submissions import Received
 from statdrill.errors import listed
-from statdrill.files.matching import same_name
+from statdrill.roster.matching import same_name
 
 
 def hold_clashes(store: Store, rows: Sequence[Received]) -> Iterator[Received]:

@@ -22,12 +22,12 @@ from statdrill.assignment.folder import Staged, Staging, kept_notice, locked
 from statdrill.assignment.sheets import ANSWER_SHEET
 from statdrill.assignment.store import Store
 from statdrill.errors import UserError, listed
-from statdrill.files.write import csv_bytes, csv_text
 from statdrill.results import report, tables
 from statdrill.results.gradebooks import gradebooks
 from statdrill.results.importing import import_answers
 from statdrill.results.marks import MarkedPaper, Script, Status, marked_paper, scripts, stands
 from statdrill.results.outcome import Outcome, mark_class, outcome
+from statdrill.tables.write import csv_bytes, csv_text
 
 __all__ = ["Graded", "MarkedPaper", "feedback_page", "grade", "marked_paper", "report_page"]
 

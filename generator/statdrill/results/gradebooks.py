@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from statdrill.algebra.numbers import Q
-from statdrill.files.write import csv_bytes, csv_text
 from statdrill.render.phrases import score
 from statdrill.results.outcome import Outcome
+from statdrill.tables.write import csv_bytes, csv_text
 
 # Canvas takes a column with such a heading for one of its own totals, and drops it.
 _CANVAS_TOTAL = re.compile(r"\b(Current|Final) (?=Score|Points|Grade)")

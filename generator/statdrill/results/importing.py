@@ -1,6 +1,5 @@
 """Bring answer files into the record: all of them or none, and nothing twice."""
 
-from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -15,15 +14,15 @@ from statdrill.assignment.folder import is_as_written
 from statdrill.assignment.sheets import ANSWER_SHEET
 from statdrill.assignment.store import Store
 from statdrill.assignment.submissions import Received
-from statdrill.files.columns import roles_of
-from statdrill.files.identity import identity_of
-from statdrill.files.intake import Held, Intake, Submission
-from statdrill.files.matching import Directory, Habits, Match
-from statdrill.files.sheet import Row
+from statdrill.intake.submission import Submission
 from statdrill.problem import encode
 from statdrill.results.clashes import hold_clashes
 from statdrill.results.marks import parts_of
 from statdrill.results.sheet import take_sheet
+from statdrill.roster.columns import roles_of
+from statdrill.roster.identity import identity_of
+from statdrill.roster.matching import Directory, Habits, Match
+from statdrill.tables.sheet import Row
 
 
 class Imported(NamedTuple):
@@ -65,7 +64,7 @@ class _Reader:
     def read(self, paths: Sequence[Path]) -> list[Received]:
         if not paths:
             return []
-        from statdrill.files.answers import read_answers
+        from statdrill.intake.answers import read_answers
 
         parts, versions = parts_of(self.store), self.assignment.versions
         intake = read_answers(
@@ -78,7 +77,7 @@ class _Reader:
             encoding=self.encoding,
         )
         self.notices += intake.notices
-        return [self._received(work) for work in _in_order(intake)]
+        return [self._received(work) for work in intake.submissions]
 
     @cached_property
     def directory(self) -> Directory:
@@ -88,25 +87,12 @@ class _Reader:
         who = identity_of(Row(0, tuple(identity.values())), roles_of(tuple(identity)))
         return self.directory.match(who, Habits())
 
-    def _received(self, work: Submission | Held) -> Received:
+    def _received(self, work: Submission) -> Received:
         received = Received(**asdict(work))
-        if isinstance(work, Submission) or self.assignment.versions:
+        if not work.reason or self.assignment.versions:
             return received
         only_doubt = self.match(work.identity) == Match(work.candidates, work.reason)
         return replace(received, awaits_roster=only_doubt)
-
-
-def _in_order(intake: Intake) -> list[Submission | Held]:
-    """A held row keeps its place among its file's rows, for when it is assigned."""
-    rows: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    placed: list[tuple[float, Submission | Held]] = list(enumerate(intake.submissions))
-    for index, work in enumerate(intake.submissions):
-        rows[work.source].append((work.row or 0, index))
-    for held in intake.held:
-        own = rows[held.source] or [(0, len(intake.submissions))]
-        above = bisect(own, (held.row or 0, 0))
-        placed.append((own[above - 1][1] + 0.5 if above else own[0][1] - 0.5, held))
-    return [work for _, work in sorted(placed, key=lambda each: each[0])]
 
 
 def _match_again(store: Store, reader: _Reader) -> None:

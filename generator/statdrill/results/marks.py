@@ -12,10 +12,10 @@ from statdrill.assignment.adjustments import Ruling
 from statdrill.assignment.store import Assignment, Packed, Store
 from statdrill.assignment.submissions import Stored
 from statdrill.errors import UserError, suggest
-from statdrill.files.names import file_stems
 from statdrill.marking.marker import Mark, mark_problem
 from statdrill.paper import Paper
 from statdrill.problem import Part, Problem, labelled, part_labels
+from statdrill.roster.file_names import file_stems
 from statdrill.student import Student
 
 Status: TypeAlias = Literal["graded", "pending", "nothing handed in"]

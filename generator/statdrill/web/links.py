@@ -8,7 +8,7 @@ from pathlib import Path
 from statdrill.assignment import seats
 from statdrill.assignment.store import Store
 from statdrill.errors import UserError
-from statdrill.files.write import csv_bytes, csv_text, write_whole
+from statdrill.tables.write import csv_bytes, csv_text, write_whole
 
 STUDENTS = Path("instructor", "links.csv")
 INSTRUCTOR = Path("instructor", "instructor-link.txt")

@@ -1,1 +1,0 @@
-"""The tables that users bring, and safe writing of the files that we give back."""

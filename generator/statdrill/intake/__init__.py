@@ -1,0 +1,1 @@
+"""From answer files, folders and zips to submissions."""

@@ -1,0 +1,47 @@
+"""The one record of handed-in work, whatever its source."""
+
+from datetime import datetime
+
+import msgspec
+
+from statdrill.problem import Record
+
+
+class Submission(Record, frozen=True, kw_only=True):
+    """One row of a table, one student's rows of a long table, a saved file, or a served page."""
+
+    student: str = ""
+    """The roster's id. Empty if it cannot be told whose work this is."""
+    name: str = ""
+    version: str = ""
+    identity: dict[str, str] = msgspec.field(default_factory=dict)
+    """The cells that say whose it is, as written, by header."""
+    answers: dict[str, str] = msgspec.field(default_factory=dict)
+    """The text as typed, by label. Blank answers are left out; damaged ones are not."""
+    damaged: dict[str, str] = msgspec.field(default_factory=dict)
+    """Why an answer must go to review, whatever it now reads as."""
+    suspect: dict[str, str] = msgspec.field(default_factory=dict)
+    """Why an answer must go to review unless it is right."""
+    at: datetime | None = None
+    """When it was handed in, as its file gives it: in that zone, or with none."""
+    source: str = ""
+    """The file's name; for one in a folder or a zip, its path from there."""
+    file: str = ""
+    """The same with the whole path, which tells two files of one name apart."""
+    row: int | None = None
+    """None for a saved file."""
+    reason: str = ""
+    """Why it is held for the instructor. Empty if it counts."""
+    candidates: tuple[str, ...] = ()
+    """The ids of the students that held work may belong to."""
+
+    @property
+    def place(self) -> str:
+        return self.source if self.row is None else f"{self.source}, row {self.row}"
+
+
+class Intake(msgspec.Struct):
+    submissions: list[Submission] = []
+    """In the order read."""
+    notices: list[str] = []
+    """Everything that was not used, and why. Each names its file."""

@@ -1,0 +1,1 @@
+"""A regression model: its design and codings, the queries on it, and its fit."""

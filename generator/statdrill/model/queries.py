@@ -1,0 +1,176 @@
+"""The questions that an expression can put to a model, each answered symbolically."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import sympy
+
+from statdrill.algebra.expression import Expr, Node, evaluate, names, node, substitute
+from statdrill.algebra.numbers import ONE, ZERO, Q
+from statdrill.algebra.syntax import parse, unparse
+from statdrill.errors import UserError, located, suggest
+from statdrill.model import symbolic
+from statdrill.model.design import Contrast, Model
+from statdrill.model.symbolic import Writer, to_sympy
+
+Resolve = Callable[[Expr], Expr]
+
+
+class Queries:
+    """One model with its coefficients. Each method in `NAMES` is a function of the format."""
+
+    NAMES = ("eta", "mean", "odds", "coef", "se", "slope", "parameters", "columns", "cells")
+
+    def __init__(self, model: Model, prefix: str, writer: Writer, resolve: Resolve) -> None:
+        self.model, self.prefix, self.writer, self.resolve = model, prefix, writer, resolve
+        self.forms = {c.name: sympy.Symbol(prefix + c.name) for c in model.columns}
+        """Each coefficient: its own symbol if it is drawn or free, else what it was solved to."""
+        self.solved = model.drawn
+        self.errors: dict[str, str] = {}
+        """The standard errors asked for: each one's name, and its coefficient's."""
+
+    def fit(self, main: "Queries") -> None:
+        """Solve for the coefficients from the model's `given`, `data` or `refit`."""
+        spec = self.model.spec
+        with located("given"):
+            equations = [self._equation(parse(text)) for text in spec.given]
+        with located("data"):
+            equations += self._normal_equations(spec.data)
+        if spec.refit:
+            covariates = [sympy.Symbol(name) for name in main.model.covariates]
+            for cell in self.model.cells():
+                gap = symbolic.multiplied_out(self._eta(cell, {}) - main._eta(cell, {}))
+                # Each product of covariates, such as x * w, must cancel by itself.
+                equations += gap.as_coefficients_dict(*covariates).values() if covariates else [gap]
+        found = symbolic.solve_linear(equations, [self.prefix + name for name in self.forms])
+        self.forms = {name: found[self.prefix + name] for name in self.forms}
+        self.solved = True
+
+    def free(self) -> set[str]:
+        """The coefficients that the problem's statement leaves undetermined."""
+        own = {self.prefix + name for name in self.forms}
+        left = {each.name for form in self.forms.values() for each in form.free_symbols}
+        return set() if self.model.drawn or not self.solved else own & left
+
+    def eta(self, *args: Expr) -> Expr:
+        """The linear predictor at the levels named and the values given as `x=2`."""
+        return self.writer.write(self._eta(*self._point(args)))
+
+    def mean(self, *args: Expr) -> Expr:
+        if self.model.link == "identity":
+            return self.eta(*args)
+        odds = self.odds(*args)
+        return odds if self.model.link == "log" else node("/", odds, node("+", ONE, odds))
+
+    def odds(self, *args: Expr) -> Expr:
+        return self.writer.write(sympy.exp(symbolic.multiplied_out(self._eta(*self._point(args)))))
+
+    def coef(self, *args: Expr) -> Expr:
+        """`coef()` is the intercept, `coef(B)` an indicator's, `coef(x, B)` an interaction's."""
+        return self.writer.write(self.forms[self.column(args)])
+
+    def se(self, *args: Expr) -> Expr:
+        """The standard error of `coef(*args)`, as the summary prints it."""
+        if self.prefix or not self.model.drawn:
+            raise UserError("se() is for the main model, with its [coefficients] drawn.")
+        column = self.column(args)
+        self.errors[name := f"se.{column}"] = column
+        return name
+
+    def column(self, args: Sequence[Expr]) -> str:
+        """The name of the coefficient that `coef(*args)` means."""
+        wanted = {unparse(a.args[0] if isinstance(a, Node) and a.op == "I" else a) for a in args}
+        labels = {
+            c.name: [p.label if isinstance(p, Contrast) else unparse(p) for p in c.pieces]
+            for c in self.model.columns
+        }
+        # A level may be called b2, and then it is the level that is meant.
+        found = [name for name in labels if set(labels[name]) == wanted]
+        found = found or [name for name in labels if {name} == wanted]
+        if len(found) == 1:
+            return found[0]
+        asked = f"coef({', '.join(map(unparse, args))})"
+        if found:
+            raise UserError(f"{asked} may be {' or '.join(found)}. Write that name instead.")
+        known = dict.fromkeys(f"coef({', '.join(each)})" for each in labels.values())
+        raise UserError(f"the model has no {asked}. It has {', '.join(known)}.")
+
+    def slope(self, *args: Expr) -> Expr:
+        """The derivative of the linear predictor in the covariate named first."""
+        if not args or args[0] not in self.model.covariates:
+            known = ", ".join(self.model.covariates) or "none"
+            raise UserError(f"slope() starts with a covariate. The model has: {known}.")
+        cell, at = self._point(args[1:])
+        form = self._eta(cell, {}).diff(sympy.Symbol(str(args[0])))
+        if form.has(sympy.Derivative):
+            raise UserError(
+                "slope() cannot see through abs, min, max or round. Write it with coef()."
+            )
+        values = {sympy.Symbol(name): to_sympy(value) for name, value in at.items()}
+        return self.writer.write(form.xreplace(values))
+
+    def columns(self, *formula: Expr) -> Expr:
+        """How many columns the design matrix has, for this model or for the formula given."""
+        return Q(len(self.model.design(formula[0]) if formula else self.model.columns))
+
+    def parameters(self, *formula: Expr) -> Expr:
+        """How many coefficients can be estimated: the design's rank over the observed cells."""
+        model = self.model
+        columns = model.design(formula[0]) if formula else model.columns
+        entries = [[model.entry(c, cell, {}) for c in columns] for cell in model.cells()]
+        covariates = sorted({name for row in entries for entry in row for name in names(entry)})
+        rng = random.Random(0)
+        rows = []
+        for _ in range(len(columns) if covariates else 1):
+            at = {name: Q(1 + int(rng.random() * 10**6)) / 10**4 for name in covariates}
+            rows += [[evaluate(entry, at) for entry in row] for row in entries]
+        return Q(symbolic.rank(rows))
+
+    def cells(self, *_: Expr) -> Expr:
+        """How many combinations of levels were observed."""
+        return Q(len(self.model.cells()))
+
+    def _eta(self, cell: Mapping[str, str], at: Mapping[str, Expr]) -> Any:
+        model = self.model
+        terms = [self.forms[c.name] * to_sympy(model.entry(c, cell, at)) for c in model.columns]
+        return sympy.Add(*terms, to_sympy(substitute(model.offset, at)))
+
+    def _point(self, args: Sequence[Expr]) -> tuple[dict[str, str], dict[str, Expr]]:
+        model = self.model
+        cell: dict[str, str] = {}
+        at: dict[str, Expr] = {}
+        for arg in args:
+            match arg:
+                case Node("=", (str(name), value)) if name in model.covariates:
+                    at[name] = self.resolve(value)
+                case Node("=", (str(name), _)):
+                    raise UserError(f"'{name}' is no covariate. {suggest(name, model.covariates)}")
+                case str() if arg in model.factor_of and model.factor_of[arg] not in cell:
+                    cell[model.factor_of[arg]] = arg
+                case _:
+                    raise UserError(
+                        f"'{unparse(arg)}' is not a level, or is a factor's second. Name one level "
+                        f"of each factor ({', '.join(model.factor_of)}), and covariates as x=2."
+                    )
+        return cell, at
+
+    def _equation(self, expr: Expr) -> Any:
+        if not isinstance(expr, Node) or expr.op != "==":
+            raise UserError(f"'{unparse(expr)}' is no equation. Write, say, mean(A) == m1.")
+        return to_sympy(self.resolve(node("-", *expr.args)))
+
+    def _normal_equations(self, data: Sequence[Mapping[str, str | float]]) -> list[Any]:
+        """Least squares: the residuals are orthogonal to every column."""
+        model = self.model
+        sums = [to_sympy(ZERO)] * len(model.columns)
+        for row in data:
+            needed = {*model.factors, *model.covariates, *names(model.response)}
+            if set(row) != needed:
+                raise UserError(f"each row gives exactly: {', '.join(sorted(needed))}.")
+            cell, _ = self._point([str(row[factor]) for factor in model.factors])
+            at = {k: self.resolve(parse(str(v))) for k, v in row.items() if k not in cell}
+            residual = to_sympy(substitute(model.response, at)) - self._eta(cell, at)
+            for index, column in enumerate(model.columns):
+                sums[index] += to_sympy(model.entry(column, cell, at)) * residual
+        return [symbolic.multiplied_out(each) for each in sums] if data else []

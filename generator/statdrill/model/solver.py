@@ -1,0 +1,151 @@
+"""Resolve a template's expressions: check every name, and answer every query with sympy."""
+
+from collections.abc import Collection, Mapping
+
+import sympy
+
+from statdrill.algebra.expression import (
+    FUNCTIONS,
+    OPERATIONS,
+    Expr,
+    Node,
+    grouped,
+    names,
+    node,
+    substitute,
+    walk,
+)
+from statdrill.algebra.numbers import ONE, ZERO, Q
+from statdrill.algebra.syntax import parse, unparse
+from statdrill.authoring.template import Formula, Template
+from statdrill.errors import UserError, located, suggest
+from statdrill.model.design import Model
+from statdrill.model.queries import Queries
+from statdrill.model.symbolic import Writer, multiplied_out, to_sympy
+
+
+def models(template: Template) -> dict[str, Model]:
+    """The template's models, under the prefix that their queries take: "" or "name."."""
+    found: dict[str, Model] = {}
+    specs = {"": template.model} | {f"{name}.": spec for name, spec in template.models.items()}
+    for prefix, spec in specs.items():
+        if spec:
+            with located(place_of(prefix)):
+                found[prefix] = Model(spec, found.get(""))
+    return found
+
+
+def place_of(prefix: str) -> str:
+    return f"models.{prefix[:-1]}" if prefix else "model"
+
+
+class Solver:
+    def __init__(
+        self, template: Template, quantities: Collection[str], constants: Mapping[str, Q]
+    ) -> None:
+        """`quantities` are the names with a value in each draw, in the order to write them."""
+        self.quantities, self.constants = set(quantities), constants
+        self.lines = {n: part.variable for n, part in template.parts.items() if part.kind == "line"}
+        self.models = models(template)
+        self.variables = {name for model in self.models.values() for name in model.covariates}
+        self.variables |= {*self.lines.values(), *([template.plot.along] if template.plot else [])}
+        coefficients = [p + c.name for p, model in self.models.items() for c in model.columns]
+        order = [*dict.fromkeys([*coefficients, *quantities]), *sorted(self.variables)]
+        self.writer = Writer(list(dict.fromkeys(order)), coefficients)
+        self.queries = {p: Queries(m, p, self.writer, self.resolve) for p, m in self.models.items()}
+        self._answered: dict[Node, Expr] = {}
+        for prefix, queries in self.queries.items():
+            if not queries.model.drawn:
+                with located(place_of(prefix)):
+                    queries.fit(self.queries.get("", queries))
+                self._answered.clear()
+        self.free = {name for queries in self.queries.values() for name in queries.free()}
+
+    def written(self, formula: Formula | bool) -> Expr:
+        """The formula as the author arranged it, with each query replaced by its answer."""
+        expr = self.resolve(_parse(formula))
+        return self._simplified(expr) if self.free & set(names(expr)) else expr
+
+    def derived(self, formula: Formula) -> Expr:
+        """The formula at its simplest if it queries a model, and otherwise as written."""
+        expr = _parse(formula)
+        calls = [item.op for item in walk(expr) if isinstance(item, Node)]
+        if any(op.rpartition(".")[2] in Queries.NAMES for op in calls):
+            return self._simplified(self.resolve(expr))
+        return self.written(formula)
+
+    def is_line(self, expr: Expr, variable: str) -> bool:
+        x = sympy.Symbol(variable)
+        return x not in multiplied_out(to_sympy(expr).diff(x)).free_symbols
+
+    def resolve(self, expr: Expr) -> Expr:
+        if isinstance(expr, str):
+            return self._name(expr)
+        if not isinstance(expr, Node):
+            return expr
+        op, args = expr
+        if op in FUNCTIONS and len(args) not in FUNCTIONS[op]:
+            raise UserError(f"{op}() cannot take {len(args)} arguments.")
+        if op in ("+", "-") and grouped(args[0]) is args[0]:
+            return node(op, grouped(self.resolve(args[0])), self.resolve(args[1]))
+        if op in OPERATIONS or op in ("and", "or", "if"):
+            return Node(op, tuple(map(self.resolve, args)))
+        if expr not in self._answered:
+            self._answered[expr] = self._call(expr)
+        return self._answered[expr]
+
+    def _name(self, name: str) -> Expr:
+        if name in self.lines:
+            return self._call(node(name, self.lines[name]))
+        if name in self.quantities or name in self.variables:
+            return name
+        if name in self.constants:
+            return self.constants[name]
+        owner, dot, own = name.rpartition(".")
+        if owner in self.lines and own in ("intercept", "slope"):
+            return name
+        if (queries := self.queries.get(owner + dot)) and own in queries.forms:
+            return self.writer.write(queries.forms[own])
+        known = {*self.quantities, *self.variables, *self.constants}
+        raise UserError(f"unknown name '{name}'. {suggest(name, known)}")
+
+    def _call(self, call: Node) -> Expr:
+        owner, dot, name = call.op.rpartition(".")
+        if name in Queries.NAMES:
+            if owner + dot not in self.queries:
+                raise UserError(f"{call.op}() needs a table [{place_of(owner + dot)}]. Add one.")
+            answer: Expr = getattr(self.queries[owner + dot], name)(*call.args)
+            return answer
+        match call:
+            case Node(line, (at,)) if line in self.lines:
+                return node("+", f"{line}.intercept", node("*", f"{line}.slope", self.resolve(at)))
+            case Node("root", (inner, str(variable))):
+                return self._root(self.resolve(inner), variable)
+            case Node("estimable", (inner,)):
+                form = self.writer.write(to_sympy(self.resolve(inner)))
+                return ZERO if self.free & set(names(form)) else ONE
+            case Node("=" | ":" | "root" | "estimable", _):
+                raise UserError(f"cannot use '{unparse(call)}' here. See the template reference.")
+        known = [*FUNCTIONS, *Queries.NAMES, "root", "estimable"]
+        raise UserError(f"unknown function '{call.op}'. {suggest(call.op, known)}")
+
+    def _root(self, line: Expr, variable: str) -> Expr:
+        """Where a line in `variable` is zero."""
+        if not self.is_line(line, variable):
+            raise UserError(f"root() needs an expression that is linear in {variable}.")
+        intercept = self._simplified(substitute(line, {variable: ZERO}))
+        slope = self.writer.write(to_sympy(line).diff(sympy.Symbol(variable)))
+        return node("neg", node("/", intercept, slope))
+
+    def _simplified(self, expr: Expr) -> Expr:
+        expr = self.writer.write(to_sympy(expr))
+        if free := sorted(self.free & set(names(expr))):
+            raise UserError(
+                f"this cannot be estimated: what is given leaves {free[0]} free. "
+                "Add an equation to `given`, or test it with estimable()."
+            )
+        return expr
+
+
+def _parse(formula: Formula | bool) -> Expr:
+    return parse(str(int(formula) if isinstance(formula, bool) else formula))

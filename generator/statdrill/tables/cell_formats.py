@@ -1,0 +1,209 @@
+"""What calamine cannot tell about an xlsx or ods file: its extent, and its percent cells.
+
+Calamine lays a sheet out as a full grid, so one stray cell in the far corner would take all the
+memory there is. And it gives a typed `60%` as 0.6, which is a different answer.
+"""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from pathlib import PurePosixPath
+from typing import TypeAlias
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from statdrill.errors import UserError
+from statdrill.tables.sheet import MAX_CELLS, MAX_ROWS, column_name
+from statdrill.tables.text import MAX_FILE_BYTES, MEGABYTE
+from statdrill.tables.zips import open_zip, read_member
+
+Place: TypeAlias = tuple[int, int]
+"""Row and column, from 0."""
+Attributes: TypeAlias = dict[str, str]
+
+_BUILT_IN_PERCENTS = ("9", "10")
+_LITERAL = re.compile(r'"[^"]*"|\\.')
+
+
+def percent_cells(data: bytes) -> dict[str, set[Place]]:
+    """The cells shown as percents, by sheet. Refuses a workbook that is too large to load."""
+    with open_zip(io.BytesIO(data)) as book:
+        extent = _Extent()
+        extent.add_text(sum(member.file_size for member in book.infolist()))
+        return _ods(book, extent) if "content.xml" in book.namelist() else _xlsx(book, extent)
+
+
+class _Extent:
+    """How much the workbook will take up, with repeated and shared text written out."""
+
+    def __init__(self) -> None:
+        self.text = self.earlier_cells = self.rows = self.columns = 0
+        self.sheet = ""
+
+    def next_sheet(self, name: str) -> None:
+        self.earlier_cells += self.rows * self.columns
+        self.sheet, self.rows, self.columns = name, 0, 0
+
+    def reach(self, row: int, column: int) -> None:
+        if row >= self.rows or column >= self.columns:
+            self.rows, self.columns = max(self.rows, row + 1), max(self.columns, column + 1)
+            check_extent(self.sheet, self.rows - 1, self.columns - 1, self.earlier_cells)
+
+    def add_text(self, size: int) -> None:
+        self.text += size
+        if self.text > MAX_FILE_BYTES:
+            raise UserError(
+                f"the workbook unpacks to more than the limit of {MAX_FILE_BYTES // MEGABYTE} MB."
+                " Save the sheet as CSV."
+            )
+
+
+def check_extent(sheet: str, row: int, column: int, earlier_cells: int = 0) -> None:
+    if row >= MAX_ROWS or earlier_cells + (row + 1) * (column + 1) > MAX_CELLS:
+        raise UserError(
+            f"sheet '{sheet}' reaches row {row + 1:,} and column {column_name(column)}, past the"
+            f" limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Delete stray cells far from the"
+            " table."
+        )
+
+
+def _xlsx(book: ZipFile, extent: _Extent) -> dict[str, set[Place]]:
+    parts = {
+        link["Id"]: str(PurePosixPath("/xl", link["Target"]))[1:]
+        for tag, link in _elements(book, "xl/_rels/workbook.xml.rels")
+        if tag == "Relationship"
+    }
+    styles = _percent_styles(book) if "xl/styles.xml" in book.namelist() else set()
+    shared = _shared_sizes(book) if "xl/sharedStrings.xml" in book.namelist() else []
+    found = {}
+    for tag, sheet in _elements(book, "xl/workbook.xml"):
+        if tag == "sheet":
+            link = {_local(name): value for name, value in sheet.items()}["id"]
+            extent.next_sheet(sheet["name"])
+            found[sheet["name"]] = _xlsx_sheet(book, parts[link], styles, shared, extent)
+    return found
+
+
+def _shared_sizes(book: ZipFile) -> list[int]:
+    sizes = [0]
+
+    def start(tag: str, _: Attributes) -> None:
+        if _local(tag) == "si":
+            sizes.append(0)
+
+    def text(data: str) -> None:
+        sizes[-1] += len(data)
+
+    _walk(book, "xl/sharedStrings.xml", start, text)
+    return sizes[1:]
+
+
+def _percent_styles(book: ZipFile) -> set[str]:
+    formats = dict.fromkeys(_BUILT_IN_PERCENTS, True)
+    styles: list[bool] = []
+    for tag, attributes in _elements(book, "xl/styles.xml"):
+        if tag == "numFmt":
+            formats[attributes["numFmtId"]] = "%" in _LITERAL.sub("", attributes["formatCode"])
+        elif tag == "cellXfs":  # cells count styles from here; those before are named styles
+            styles.clear()
+        elif tag == "xf":
+            styles.append(formats.get(attributes.get("numFmtId", ""), False))
+    return {str(index) for index, percent in enumerate(styles) if percent}
+
+
+def _xlsx_sheet(
+    book: ZipFile, part: str, styles: set[str], shared: list[int], extent: _Extent
+) -> set[Place]:
+    found = set()
+    row = column = -1
+    cell: Attributes = {}
+    at_shared_text = False
+
+    def start(tag: str, attributes: Attributes) -> None:
+        nonlocal row, column, cell, at_shared_text
+        tag = _local(tag)
+        at_shared_text = tag == "v" and cell.get("t") == "s"
+        if tag == "row":
+            row, column = int(attributes.get("r", row + 2)) - 1, -1
+        elif tag == "c":
+            cell, column = attributes, column + 1
+            if place := attributes.get("r"):
+                letters = place.rstrip("0123456789")
+                row, column = int(place[len(letters) :]) - 1, _column_number(letters)
+        elif tag in ("v", "is"):
+            extent.reach(row, column)
+            if cell.get("s", "0") in styles:
+                found.add((row, column))
+
+    def text(data: str) -> None:
+        if at_shared_text and data.strip():
+            extent.add_text(shared[int(data)])
+
+    _walk(book, part, start, text)
+    return found
+
+
+def _ods(book: ZipFile, extent: _Extent) -> dict[str, set[Place]]:
+    found: dict[str, set[Place]] = defaultdict(set)
+    rows = columns = range(0)
+    copies = 0
+
+    def start(tag: str, attributes: Attributes) -> None:
+        nonlocal rows, columns, copies
+        if tag == "table:table":
+            extent.next_sheet(attributes.get("table:name", ""))
+            rows = range(0)
+        elif tag == "table:table-row":
+            repeats = int(attributes.get("table:number-rows-repeated", 1))
+            rows, columns = range(rows.stop, rows.stop + repeats), range(0)
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            repeats = int(attributes.get("table:number-columns-repeated", 1))
+            columns, copies = range(columns.stop, columns.stop + repeats), 0
+            if kind := attributes.get("office:value-type"):
+                extent.reach(rows.stop - 1, columns.stop - 1)
+                copies = len(rows) * len(columns)
+                text(attributes.get("office:string-value", ""))
+                if kind == "percentage":
+                    found[extent.sheet].update((row, at) for row in rows for at in columns)
+        elif tag == "text:s":  # a run of spaces
+            extent.add_text(copies * abs(int(attributes.get("text:c", 1))))
+
+    def text(data: str) -> None:
+        extent.add_text(copies * len(data))
+
+    _walk(book, "content.xml", start, text)
+    return found
+
+
+def _elements(book: ZipFile, part: str) -> list[tuple[str, Attributes]]:
+    found: list[tuple[str, Attributes]] = []
+    _walk(book, part, lambda tag, attributes: found.append((_local(tag), attributes)))
+    return found
+
+
+def _walk(
+    book: ZipFile,
+    part: str,
+    start: Callable[[str, Attributes], None],
+    text: Callable[[str], None] | None = None,
+) -> None:
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.CharacterDataHandler = start, text
+    try:
+        parser.Parse(read_member(book, book.getinfo(part), MAX_FILE_BYTES), True)
+    except expat.ExpatError as error:
+        raise ValueError(part) from error
+
+
+def _local(name: str) -> str:
+    return name.rpartition(":")[2]
+
+
+@cache
+def _column_number(letters: str) -> int:
+    if len(letters) > 3:
+        raise ValueError(letters)
+    return sum(26**power * (ord(c) - 64) for power, c in enumerate(reversed(letters.upper()))) - 1

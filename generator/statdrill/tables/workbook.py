@@ -1,0 +1,73 @@
+"""xlsx, xls and ods workbooks as rows of text."""
+
+import io
+from collections.abc import Collection, Sequence
+from datetime import date, time, timedelta
+from decimal import Decimal
+from typing import Any
+
+import python_calamine as calamine
+
+from statdrill.errors import UserError
+from statdrill.tables.cell_formats import Place, check_extent, percent_cells
+from statdrill.tables.sheet import Row, Sheet, cleaned
+from statdrill.tables.zips import ZIP, ZIP_ERRORS
+
+
+def read_workbook(data: bytes) -> list[Sheet]:
+    try:
+        percents = percent_cells(data) if data.startswith(ZIP) else None
+        with calamine.load_workbook(io.BytesIO(data)) as book:
+            return [
+                Sheet(
+                    _rows(
+                        book.get_sheet_by_name(about.name, load_merged_cells=False),
+                        None if percents is None else percents.get(about.name, ()),
+                    ),
+                    about.name,
+                    hidden=about.visible != calamine.SheetVisibleEnum.Visible,
+                )
+                for about in book.sheets_metadata
+                if about.typ == calamine.SheetTypeEnum.WorkSheet
+            ]
+    except calamine.PasswordError:
+        raise UserError("the workbook has a password. Save a copy without one.") from None
+    except (calamine.CalamineError, LookupError, *ZIP_ERRORS):
+        raise UserError(
+            "this is not a workbook that can be read. Open it and save it as xlsx or CSV."
+        ) from None
+
+
+def _rows(sheet: calamine.CalamineSheet, percents: Collection[Place] | None) -> list[Row]:
+    """`percents` is None if the workbook does not tell which cells it shows as percents."""
+    if sheet.end is None:
+        return []
+    check_extent(sheet.name, *sheet.end)
+    rows = []
+    grid: Sequence[Sequence[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for index, values in enumerate(grid):
+        if values.count("") == len(values):
+            continue
+        cells, dates, unscaled = [], [], []
+        for column, value in enumerate(values):
+            if isinstance(value, str | bool):
+                cells.append(str(value))
+            elif isinstance(value, calamine.CellError):
+                cells.append(value.value if value.value.startswith("#") else "#VALUE!")
+            elif isinstance(value, date | time | timedelta):
+                cells.append(str(value))
+                dates.append(column)
+            elif percents and (index, column) in percents:
+                cells.append(_number(value * 100) + "%")
+            else:
+                cells.append(_number(value))
+                if percents is None:
+                    unscaled.append(column)
+        if any(kept := cleaned(cells)):
+            rows.append(Row(index + 1, kept, frozenset(dates), frozenset(unscaled)))
+    return rows
+
+
+def _number(value: float) -> str:
+    """As it was typed: spreadsheets keep 15 digits, and the rest is binary noise."""
+    return format(Decimal(f"{value:.15g}"), "f")
