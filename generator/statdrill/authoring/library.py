@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from statdrill.authoring.fields import checked
-from statdrill.authoring.template import MistakeSpec, Story
+from statdrill.authoring.fields import checked, listed
+from statdrill.authoring.template import MistakeSpec, Story, TopicSpec
 from statdrill.errors import UserError, located, suggest
 from statdrill.problem import Record
 from statdrill.tables.text import read_text
@@ -99,8 +99,16 @@ def topics() -> dict[str, list[str]]:
     """The shipped templates under each topic."""
     found: dict[str, list[str]] = {}
     for name in shipped("templates"):
-        found.setdefault(read_toml(find(name, "templates"))["topic"], []).append(name)
+        for topic in listed(read_toml(find(name, "templates"))["topic"]):
+            found.setdefault(topic, []).append(name)
     return found
+
+
+@cache
+def topic_words() -> dict[str, TopicSpec]:
+    """The title and description of each shipped topic, in teaching order."""
+    path = SHIPPED / "templates" / "topics" / "topics.toml"
+    return checked(read_toml(path), dict[str, TopicSpec])
 
 
 def _is_shipped(path: Path) -> bool:

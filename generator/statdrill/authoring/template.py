@@ -110,11 +110,16 @@ class MistakeSpec(Table, frozen=True):
     feedback: Text
 
 
+class TopicSpec(Table, frozen=True):
+    title: Text
+    about: Text
+
+
 class Template(Table, frozen=True):
     title: Text
     stem: Text
     parts: Annotated[dict[str, PartSpec], Meta(min_length=1, max_length=26)]
-    topic: str = "other"
+    topic: str | Annotated[list[str], Meta(min_length=1)] = "other"
     about: Text = ""
     setup: Text = ""
     stories: str = ""

@@ -9,6 +9,7 @@ from typing import Any
 from statdrill.algebra import latex
 from statdrill.algebra.expression import evaluate
 from statdrill.algebra.numbers import Q, decimal, same, to_places
+from statdrill.authoring.fields import listed
 from statdrill.authoring.template import Story
 from statdrill.display.r_summary import spellings
 from statdrill.display.statement import Display
@@ -63,7 +64,7 @@ class Composer:
         return Problem(
             template=family.recipe.source.name,
             title=text["title"],
-            topic=family.template.topic,
+            topic=listed(family.template.topic)[0],
             stem=text["stem"],
             parts=tuple(parts),
             values=values,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from statdrill.authoring import library
 from statdrill.authoring.bank import load_bank
+from statdrill.authoring.fields import listed
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer, Dealt
 from statdrill.drawing.shape import with_shape
@@ -39,7 +40,11 @@ class Syllabus:
         self._dealers: dict[bytes, Dealer] = {}
         for recipe in self._recipes():
             name, data = recipe.source.name, recipe.source.data
-            words = (data.get("title", name), data.get("topic", "other"), data.get("about", ""))
+            words = (
+                data.get("title", name),
+                listed(data.get("topic", "other"))[0],
+                data.get("about", ""),
+            )
             title, topic, about = map(str, words)
             self.families.setdefault(name, Family(title, topic, about, [])).recipes.append(recipe)
         self.topics: dict[str, list[str]] = {}
