@@ -7,7 +7,6 @@ from statdrill.algebra.expression import names
 from statdrill.algebra.numbers import Q
 from statdrill.algebra.syntax import parse
 from statdrill.marking.marker import Mark
-from statdrill.marking.slips import SLIPS
 from statdrill.problem import Part, Problem, Value
 
 
@@ -16,15 +15,12 @@ def explain(problem: Problem, part: Part, mark: Mark) -> str:
     if mark.verdict == "follow-through" and mark.carried:
         route, used, value, _ = mark.carried
         return f"{mark.message} With your numbers: {_working(problem, part, route, used, value)}"
-    for mistake in part.mistakes:
-        if mistake.name == mark.mistake:
-            text = f"**{mistake.title}.** {mistake.feedback}"
-            if not mistake.formula:
-                return text
-            working = _working(problem, part, mistake.formula, {}, mistake.value)
-            return f"{text}\n\nYour answer is what this gives: {working}"
-    if slip := SLIPS.get(mark.mistake):
-        return f"**{slip.title}.** {slip.feedback}"
+    if mistake := mark.matched:
+        text = f"**{mistake.title}.** {mistake.feedback}"
+        if not mistake.formula:
+            return text
+        working = _working(problem, part, mistake.formula, {}, mistake.value)
+        return f"{text}\n\nYour answer is what this gives: {working}"
     return mark.message.replace("*", r"\*")
 
 

@@ -25,6 +25,8 @@ class Mark(Record, frozen=True):
     value: Value = ()
     carried: Carried | None = None
     """How the answer follows from the student's earlier ones, where that earned its mark."""
+    matched: Mistake | None = None
+    """The mistake or slip that `mistake` names. A part may have several mistakes of one name."""
 
 
 def mark_problem(
@@ -72,12 +74,13 @@ def mark_part(
             typed, read_as, "follow-through", "", message, follow_through, points, value, route
         )
     if part.mistakes and (mistake := _mistake(part, value)):
-        name, message = mistake.name, f"{mistake.title}."
+        message = f"{mistake.title}."
     elif name := slip(part, value, reading.step):
         message = SLIPS[name].feedback
+        mistake = Mistake(name, value, SLIPS[name].title, message)
     else:
-        message = "Not correct."
-    return Mark(typed, read_as, "incorrect", name, message, ZERO, ZERO, value)
+        return Mark(typed, read_as, "incorrect", "", "Not correct.", value=value)
+    return Mark(typed, read_as, "incorrect", mistake.name, message, value=value, matched=mistake)
 
 
 def _mistake(part: Part, value: Value) -> Mistake | None:
