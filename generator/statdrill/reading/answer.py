@@ -9,6 +9,7 @@ from statdrill.algebra.numbers import Q, decimal, places_of
 from statdrill.problem import Kind, Record, Value
 from statdrill.reading.choice import position
 from statdrill.reading.numerals import Unreadable, number
+from statdrill.reading.prompt import Prompt
 from statdrill.reading.quantity import quantity
 from statdrill.reading.spelling import plain
 
@@ -35,13 +36,16 @@ _CURVE = Reading("read", (), "a curve", "This is not a straight line.")
 
 def read(
     typed: str,
-    kind: Kind,
+    prompt: Prompt | Kind,
     *,
     unit: str | None = None,
     variable: tuple[str, ...] = (),
     options: tuple[str, ...] = (),
 ) -> Reading:
     """The one value that `typed` can mean, in `unit`, or the reason that there is none."""
+    if isinstance(prompt, str):
+        prompt = Prompt(prompt, unit, variable, options)
+    kind, unit, variable, options = prompt.kind, prompt.unit, prompt.variable, prompt.options
     # Most answers are plain decimals, which need no grammar.
     if kind != "line" and kind != "choice" and (match := _DECIMAL.fullmatch(typed)):
         size, step = number(match[2], False)

@@ -1,0 +1,18 @@
+"""What a student saw of one part. Reading is given this and never the part, which holds the key."""
+
+from statdrill.problem import Kind, Part, Record
+
+
+class Prompt(Record, frozen=True):
+    """Each field is the `Part` field of the same name."""
+
+    kind: Kind
+    unit: str | None = None
+    variable: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    ask: str = ""
+    precision: str = ""
+
+    @classmethod
+    def of(cls, part: Part) -> "Prompt":
+        return cls(part.kind, part.unit, part.variable, part.options, part.ask, part.precision)
