@@ -62,7 +62,7 @@ def issue(folder: Path, students: int) -> dict[str, dict[str, str]]:
     homework("core", folder, students=students, seed="load", formats=["md"])
     with Store(folder) as store:
         papers = [store.paper(student.id) for student in store.students()]
-    return {p.student.id: {k: part.answer for k, _, part in labelled(p.problems)} for p in papers}
+    return {p.id: {k: part.answer for k, _, part in labelled(p.problems)} for p in papers}
 
 
 def arrive(students: list[str], seconds: float, act: Callable[[str, float], None]) -> None:

@@ -11,10 +11,11 @@ class Paper(NamedTuple):
     assignment: str
     """The assignment's public id. It tells nothing of the seed."""
     settings: Settings
-    student: Student
+    id: str
+    """The id of the student it was drawn for, or the letter of its version."""
+    student: Student | None
+    """None for a lettered version, on which whoever sits it writes their name."""
     stem: str
-    """The name of this student's files, less the extension."""
+    """The name of this paper's files, less the extension."""
     problems: list[Problem]
     kind: Literal["homework", "exam", "drill"] = "homework"
-    version: bool = False
-    """Whether `student.id` is a version's letter, so that the student writes in their name."""

@@ -11,12 +11,11 @@ from pypdf import PdfReader
 
 from statdrill.paper import Paper
 from statdrill.settings import Settings
-from statdrill.student import Student
 
 
 def paper(problems, kind="exam", student=None, **settings):
     settings = Settings(**{"title": "Test"} | settings)
-    return Paper("id", settings, student or Student("A"), "A", problems, kind, student is None)
+    return Paper("id", settings, student.id if student else "A", student, "A", problems, kind)
 
 
 def reader(pdf):

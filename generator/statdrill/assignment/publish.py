@@ -71,7 +71,7 @@ def stage(store: Store, staging: Staging, progress: Progress | None = None) -> N
         rows: list[tuple[str, ...]] = []
         for packed in batch:
             paper = packed.paper(assignment)
-            with located(f"the paper of {paper.student.id}"):
+            with located(f"the paper of {paper.id}"):
                 files += [staging.write(*each) for each in _files(assignment, paper)]
                 if for_a_room:
                     staging.write(f"{_KEY_PAGES}/{paper.stem}.pdf", _key_page(paper))
@@ -113,7 +113,7 @@ def _key_page(paper: Paper) -> bytes:
 
 
 def _for_the_room(store: Store, staging: Staging) -> Iterator[Staged]:
-    from statdrill.render.pdf.room import joined
+    from statdrill.render.pdf.join import joined
 
     stems, title = store.stems(), store.assignment.settings.title
     names = [f"{stems[student.id]}.pdf" for student in store.students()]

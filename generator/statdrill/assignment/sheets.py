@@ -30,7 +30,7 @@ KEY_COLUMNS = (
 def key_rows(paper: Paper) -> Iterator[tuple[str, ...]]:
     for label, problem, part in labelled(paper.problems):
         yield (
-            paper.student.id,
+            paper.id,
             label,
             problem.template,
             part.kind,

@@ -65,11 +65,11 @@ class Packed(NamedTuple):
         return Paper(
             assignment.id,
             assignment.settings,
-            self.student,
+            self.student.id,
+            None if assignment.versions else self.student,
             self.stem,
             problems,
             kind=assignment.kind,
-            version=assignment.versions,
         )
 
 

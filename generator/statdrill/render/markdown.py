@@ -32,8 +32,8 @@ def problem(item: Problem, solution: bool = False, number: int | None = None) ->
 
 def paper(item: Paper, solution: bool = False) -> str:
     settings, student = item.settings, item.student
-    facts = [settings.course, student.name, *phrases.facts(item)]
-    if item.version and not solution:
+    facts = [settings.course, student.name if student else "", *phrases.facts(item)]
+    if not student and not solution:
         facts += ["Name: " + "." * 30, "ID: " + "." * 15]
     head = [
         f"# {plain(settings.title)}{': solutions' * solution}",

@@ -28,8 +28,8 @@ def worth(*problems: Problem) -> Q:
 
 def facts(paper: Paper) -> list[str]:
     """What the top of a paper says, after the student's name."""
-    settings, holder = paper.settings, paper.student.id
-    found = [f"Version {holder}" if paper.version else holder, points(worth(*paper.problems))]
+    settings, student = paper.settings, paper.student
+    found = [student.id if student else f"Version {paper.id}", points(worth(*paper.problems))]
     if paper.kind == "exam" and settings.minutes:
         found.append(f"Time allowed: {settings.minutes} minutes")
     if paper.kind == "homework" and settings.deadline:

@@ -62,7 +62,7 @@ def the_rest(store: Store, right: bool) -> Settle:
 
     def rulings(papers: list[MarkedPaper]) -> list[Ruling]:
         return [
-            Ruling(*_ruled(marked.paper.student.id, each), points=each.part.points * right)
+            Ruling(*_ruled(marked.script.student.id, each), points=each.part.points * right)
             for marked in papers
             for each in marked.parts.values()
             if each.pending

@@ -122,9 +122,7 @@ def marked_paper(store: Store, student: str) -> MarkedPaper:
 
 
 def mark(script: Script, packed: Packed, assignment: Assignment) -> MarkedPaper:
-    paper = packed.paper(assignment)._replace(
-        student=script.student, stem=script.stem, version=False
-    )
+    paper = packed.paper(assignment)._replace(student=script.student, stem=script.stem)
     rulings = {each.label: each for each in script.rulings if stands(each, script)}
     # A reading still feeds later parts when a mark by hand is given on top of it.
     readings = {

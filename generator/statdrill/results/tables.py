@@ -47,7 +47,7 @@ def parts(marked: MarkedPaper) -> Iterator[Row]:
     for each in marked.parts.values():
         mark = each.mark
         yield (
-            marked.paper.student.id,
+            marked.script.student.id,
             each.label,
             mark.typed,
             mark.read_as,
@@ -69,7 +69,7 @@ def to_review(store: Store) -> list[Row]:
 
 
 def review(marked: MarkedPaper) -> Iterator[Row]:
-    student = marked.paper.student
+    student = marked.script.student
     for each in marked.parts.values():
         if each.pending and each.submission:
             place = f"{quote(student.id)} {each.label}"

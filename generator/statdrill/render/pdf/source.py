@@ -122,8 +122,8 @@ def document(paper: Paper, layout: str, suffix: str, body: list[str]) -> str:
 
 def who_of(paper: Paper) -> list[str]:
     student = paper.student
-    if paper.version:
-        return [f"{'Booklet' if paper.kind == 'drill' else 'Version'} {student.id}"]
+    if not student:
+        return [f"{'Booklet' if paper.kind == 'drill' else 'Version'} {paper.id}"]
     return [student.name, student.id] if student.name else [student.id]
 
 
@@ -159,7 +159,7 @@ def _terms(paper: Paper) -> list[str]:
 
 
 def _identity(paper: Paper) -> str:
-    if paper.version:
+    if not paper.student:
         return f'#identity("","",{quoted(who_of(paper)[0])})'
     return f"#identity(box({quoted(paper.student.name)}),{quoted(paper.student.id)},none)"
 
