@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from statdrill.assignment.store import Assignment, unpack
+from statdrill.assignment.store import pack, unpack
 from statdrill.authoring.bank import load_bank
+from statdrill.drawing.class_set import ClassSet, class_sets
 from statdrill.errors import UserError, located, suggest
 from statdrill.export import canvas, moodle
 from statdrill.export.pictures import png
 from statdrill.export.quiz import Package, Quiz, Version
-from statdrill.issuing.deal import Hand, deal
 from statdrill.parallel import batches, spread
 from statdrill.problem import encode
 from statdrill.tables.write import write_whole
@@ -75,18 +75,17 @@ def export(
     if not 0 < versions <= most:
         raise UserError(f"--versions: give 1 to {most} for this bank, not {versions}.")
     names = [str(number).zfill(len(str(versions))) for number in range(1, versions + 1)]
-    # As homework, so that the versions set aside for exams stay unseen.
-    assignment = Assignment("", "homework", seed, loaded.settings, [], "")
     write = canvas.write_versions if quiz_per_version else system.write
     with located(loaded.file):
-        hands = list(deal(assignment, recipes, names, [()] * len(recipes)))
-        ident = _identify([seed, versions, quiz_per_version, plots, loaded.settings], hands)
-        package = write(Quiz(ident, loaded.settings, _versions(hands, plots, progress)))
+        # As homework, so that the versions set aside for exams stay unseen.
+        sets = list(class_sets(recipes, seed, names, pack, purpose="homework"))
+        ident = _identify([seed, versions, quiz_per_version, plots, loaded.settings], sets)
+        package = write(Quiz(ident, loaded.settings, _versions(sets, plots, progress)))
     try:
         write_whole(file, package.content)
     except OSError as error:
         raise UserError(f"{file}: {error.strerror}. Give --out a file you can write.") from None
-    notices += dict.fromkeys(hand.notice for hand in hands if hand.notice)
+    notices += dict.fromkeys(dealt.notice for dealt in sets if dealt.notice)
     if (megabytes := len(package.content) / 1e6) > system.megabytes:
         notices.append(
             f"{file} is {megabytes:.0f} MB, more than many {lms.title()} sites allow. If yours "
@@ -106,19 +105,19 @@ def _check_name(file: Path, lms: str, suffix: str) -> list[str]:
     return [f"{lms.title()} expects a name that ends in {suffix}; rename {file} to upload it."]
 
 
-def _identify(terms: object, hands: Sequence[Hand]) -> str:
+def _identify(terms: object, sets: Sequence[ClassSet[bytes]]) -> str:
     """Canvas overwrites a quiz that has the same identifiers, so they follow the whole content."""
     digest = sha256(encode(msgspec.to_builtins(terms)))
-    for hand in hands:
-        for *_, packed in hand.rows:
+    for dealt in sets:
+        for *_, packed in dealt.versions:
             digest.update(packed)
     return digest.hexdigest()[:16]
 
 
 def _versions(
-    hands: Sequence[Hand], plots: bool, progress: Callable[[int, int], None] | None
+    sets: Sequence[ClassSet[bytes]], plots: bool, progress: Callable[[int, int], None] | None
 ) -> Iterator[Version]:
-    rows = [(number, name, packed) for hand in hands for name, number, _, packed in hand.rows]
+    rows = [(number, name, packed) for dealt in sets for name, number, _, packed in dealt.versions]
 
     def paint(row: tuple[int, str, bytes]) -> bytes | None:
         plot = unpack(row[2]).plot if plots else None

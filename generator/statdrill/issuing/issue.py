@@ -11,7 +11,7 @@ import msgspec
 
 from statdrill.assignment import publish, seats, sheets
 from statdrill.assignment.folder import Staging, kept_notice, locked
-from statdrill.assignment.store import RECORD, Assignment, Store
+from statdrill.assignment.store import RECORD, Assignment, Store, pack
 from statdrill.authoring.bank import Bank, load_bank
 from statdrill.authoring.fields import checked
 from statdrill.authoring.recipe import Recipe
@@ -150,15 +150,24 @@ def _add_students(
     ):
         notices.append(f"{name} has changed since it was issued; the copy stored then is used.")
     if added:
-        from statdrill.issuing.deal import deal
+        from statdrill.drawing.class_set import class_sets
 
-        used = [store.fingerprints(number + 1) for number in range(len(recipes))]
+        sets = class_sets(
+            recipes,
+            # A drill shows its answers, so even under one seed it shares no draws with other work.
+            assignment.seed + "/drill" * (assignment.kind == "drill"),
+            [student.id for student in added],
+            pack,
+            purpose="exam" if assignment.kind == "exam" else "homework",
+            multiple_choice=assignment.multiple_choice,
+            used=[store.fingerprints(number + 1) for number in range(len(recipes))],
+        )
         shaped = []
         with located(bank.file):
-            for hand in deal(assignment, recipes, [student.id for student in added], used):
-                store.put_problems(hand.rows)
-                shaped.append(hand.recipe)
-                notices += [hand.notice] if hand.notice else []
+            for dealt in sets:
+                store.put_problems(dealt.versions)
+                shaped.append(dealt.recipe)
+                notices += [dealt.notice] if dealt.notice else []
         store.set_fact("recipes", shaped)
     return added, list(dict.fromkeys(notices))
 

@@ -157,13 +157,14 @@ def regrade(store: Store, progress: publish.Progress | None = None) -> Graded:
         alike = report.alike(store, outcomes)
         final = [o for o in outcomes if o.status == "graded" or (zeros and not o.pending)]
         out_of = outcomes[0].out_of if outcomes else ZERO
+        points = [(each.student, each.score) for each in final]
         handout = None if assignment.versions else assignment.formats[0]
         contents = [
             ("parts.csv", csv_bytes("".join(parts))),
             ("review.csv", _csv([tables.REVIEW_COLUMNS, *review])),
             ("mail-merge.csv", _csv(tables.mail_merge(outcomes, store.folder, handout))),
             ("report.html", report.report(store, outcomes, alike).encode()),
-            *(gradebooks(assignment.settings.title, out_of, final) if final else ()),
+            *(gradebooks(assignment.settings.title, out_of, points) if final else ()),
             ("scores.csv", _csv(tables.scores(outcomes, assignment.versions))),
         ]
         staging.record(files + [staging.write(f"{RESULTS}/{n}", data) for n, data in contents])

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from statdrill.algebra.numbers import Q
 from statdrill.render.phrases import score
-from statdrill.results.outcome import Outcome
+from statdrill.student import Student
 from statdrill.tables.write import csv_bytes, csv_text
 
 # Canvas takes a column with such a heading for one of its own totals, and drops it.
@@ -16,47 +16,48 @@ _CANVAS_TOTAL = re.compile(r"\b(Current|Final) (?=Score|Points|Grade)")
 _CANVAS_ID = re.compile(r"\((\d+)\)")
 _CANVAS_OWN = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 
+Scores = Sequence[tuple[Student, Q]]
 
-def gradebooks(title: str, out_of: Q, final: Sequence[Outcome]) -> Iterator[tuple[str, bytes]]:
+
+def gradebooks(title: str, out_of: Q, final: Scores) -> Iterator[tuple[str, bytes]]:
     """Each file's name and content."""
     yield "gradebook-canvas.csv", csv_bytes(csv_text(_canvas(title, out_of, final)))
     yield "gradebook-moodle.csv", csv_bytes(csv_text(_moodle(title, final)))
-    yield "gradebook.xlsx", _workbook(final)
+    yield "gradebook.xlsx", _workbook(out_of, final)
 
 
-def _canvas(title: str, out_of: Q, final: Sequence[Outcome]) -> Iterator[list[str]]:
+def _canvas(title: str, out_of: Q, final: Scores) -> Iterator[list[str]]:
     """Canvas wants its own identity cells back. `ID` is its own number, never a campus id."""
-    exported = [each.student.canvas for each in final if each.student.canvas]
+    exported = [student.canvas for student, _ in final if student.canvas]
     columns = [name for name, _ in exported[0]] if exported else list(_CANVAS_OWN)
     if "SIS User ID" in columns and "SIS Login ID" not in columns:
         columns.insert(columns.index("SIS User ID") + 1, "SIS Login ID")
     columns += ["Section"] * ("Section" not in columns)
     yield [*columns, _CANVAS_ID.sub(r"[\1]", _CANVAS_TOTAL.sub(r"\1-", title))]
     yield ["    Points Possible", *[""] * (len(columns) - 1), score(out_of)]
-    for each in final:
-        student = each.student
+    for student, points in final:
         cells = dict(student.canvas) or {
             columns[0]: student.name or student.id,
             "SIS User ID": student.id,
             "SIS Login ID": student.login or student.email,
         }
-        yield [*(cells.get(name, "") for name in columns), score(each.score)]
+        yield [*(cells.get(name, "") for name in columns), score(points)]
 
 
-def _moodle(title: str, final: Sequence[Outcome]) -> Iterator[list[str]]:
+def _moodle(title: str, final: Scores) -> Iterator[list[str]]:
     """The instructor tells Moodle which column to match on. An empty one is not offered."""
     keys = {
-        "Email address": [each.student.email for each in final],
-        "ID number": [each.student.id for each in final],
-        "Username": [each.student.login for each in final],
+        "Email address": [student.email for student, _ in final],
+        "ID number": [student.id for student, _ in final],
+        "Username": [student.login for student, _ in final],
     }
     keys = {name: cells for name, cells in keys.items() if any(cells)}
     yield [*keys, title]
-    for index, each in enumerate(final):
-        yield [*(cells[index] for cells in keys.values()), score(each.score)]
+    for index, (_, points) in enumerate(final):
+        yield [*(cells[index] for cells in keys.values()), score(points)]
 
 
-def _workbook(final: Sequence[Outcome]) -> bytes:
+def _workbook(out_of: Q, final: Scores) -> bytes:
     import xlsxwriter
 
     out = io.BytesIO()
@@ -70,11 +71,19 @@ def _workbook(final: Sequence[Outcome]) -> bytes:
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, 0, 14)
         sheet.set_column(1, 2, 28)
-        for row, each in enumerate(final, 1):
-            for column, cell in enumerate((each.student.id, each.student.name, each.student.email)):
+        for row, (student, points) in enumerate(final, 1):
+            for column, cell in enumerate((student.id, student.name, student.email)):
                 sheet.write_string(row, column, cell, text)
-            sheet.write_number(row, 3, float(score(each.score)))
-            sheet.write_number(row, 4, float(score(each.out_of)))
-            if each.out_of:
-                sheet.write_number(row, 5, float(each.score / each.out_of), percent)
+            sheet.write_number(row, 3, float(score(points)))
+            sheet.write_number(row, 4, float(score(out_of)))
+            if out_of:
+                sheet.write_number(row, 5, float(points / out_of), percent)
     return out.getvalue()
+
+
+def import_steps(title: str, out_of: Q) -> list[str]:
+    """How to bring the files into each system, a line for each."""
+    return [
+        "Canvas: Grades > Import, with gradebook-canvas.csv.",
+        "Moodle: Grades > Import > CSV file, with gradebook-moodle.csv.",
+    ]

@@ -1,0 +1,63 @@
+"""Deal every problem of a bank for every paper of a class, one recipe to a core."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from statdrill.authoring.recipe import Recipe
+from statdrill.drawing.dealer import Dealer, Purpose
+from statdrill.drawing.multiple_choice import multiple_choice as with_options
+from statdrill.errors import located
+from statdrill.parallel import spread
+from statdrill.problem import Problem
+from statdrill.render import html
+
+T = TypeVar("T")
+_WORTH_SPREADING = 60
+
+
+class ClassSet(NamedTuple, Generic[T]):
+    """One problem of a bank, in every paper's version."""
+
+    recipe: Recipe
+    """With the shape that was drawn."""
+    versions: list[tuple[str, int, str, T]]
+    """The paper's id, the problem's number from 1, the version's fingerprint, and the version."""
+    notice: str | None
+    """Says so if versions had to be reused."""
+
+
+def class_sets(
+    recipes: Sequence[Recipe],
+    seed: str,
+    papers: Sequence[str],
+    pack: Callable[[Problem], T],
+    *,
+    purpose: Purpose = "homework",
+    multiple_choice: bool = False,
+    used: Sequence[Sequence[str]] = (),
+) -> Iterator[ClassSet[T]]:
+    """A set for each recipe, in order. `pack` makes a problem small enough to keep thousands.
+
+    `used` holds, for each recipe, the fingerprints of the versions that were issued before.
+    """
+
+    def deal(index: int) -> ClassSet[T]:
+        number = index + 1
+        with located(f"problem {number}"):
+            dealer = Dealer(
+                recipes[index], f"{seed}/{number}", purpose, used[index] if used else ()
+            )
+            versions: list[tuple[str, int, str, T]] = []
+            # Sorted, so that the order of the roster makes no difference.
+            for paper in sorted(papers):
+                problem, fingerprint = dealer.deal(paper)
+                if multiple_choice:
+                    problem = with_options(problem)
+                if not versions:
+                    with located(dealer.recipe.source.file):
+                        html.check(problem)
+                versions.append((paper, number, fingerprint, pack(problem)))
+        return ClassSet(dealer.recipe, versions, dealer.notice())
+
+    worthwhile = len(recipes) > 1 and (len(papers) + 10) * len(recipes) > _WORTH_SPREADING
+    return spread(deal, range(len(recipes)), worthwhile)
