@@ -8,12 +8,10 @@ from statdrill.errors import UserError
 from statdrill.intake.submission import Intake, Submission
 
 
-def check_day_and_month(intake: Intake, otherwise: Mapping[int, datetime]) -> None:
-    """Refuse dates whose reading decides which answer counts; give notice of the rest.
-
-    `otherwise` has the other reading of each such date, by the submission's position.
-    """
-    submissions = intake.submissions
+def check_day_and_month(intake: Intake) -> None:
+    """Refuse dates whose reading decides which answer counts; give notice of the rest."""
+    submissions = [work for work in intake.submissions if not work.reason]
+    otherwise = {at: work.at_otherwise for at, work in enumerate(submissions) if work.at_otherwise}
     times: dict[str, dict[int, datetime]] = defaultdict(dict)
     for position, submission in enumerate(submissions if otherwise else ()):
         if submission.at:
@@ -44,10 +42,9 @@ def check_day_and_month(intake: Intake, otherwise: Mapping[int, datetime]) -> No
 
 
 def _latest(submissions: list[Submission], times: Mapping[int, datetime]) -> dict[str, str]:
-    order = sorted(times, key=times.__getitem__)
+    order = sorted(times, key=lambda index: times[index].astimezone())
     return {label: text for index in order for label, text in submissions[index].answers.items()}
 
 
 def _day(moment: datetime) -> str:
-    local = moment.astimezone()
-    return f"{local.day} {local:%B %Y}"
+    return f"{moment.day} {moment:%B %Y}"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -56,7 +55,7 @@ def read_answers(
                 if file.named and not saved:
                     raise UserError(f"{path}: {error}") from None
                 reader.intake.notices.append(f"{file.name} was not read: {error}")
-    check_day_and_month(reader.intake, reader.otherwise)
+    check_day_and_month(reader.intake)
     return reader.intake
 
 
@@ -76,8 +75,6 @@ class _Reader:
         self.versions = {version.casefold(): version for version in versions}
         self.intake = Intake()
         self.folder = Path()
-        self.otherwise: dict[int, datetime] = {}
-        """The other reading of a submission's date, by its position."""
 
     def saved_file(self, file: File) -> None:
         entry = read_saved(
@@ -156,8 +153,6 @@ class _Reader:
         version, doubt = self._version(entry)
         known = None if match.doubt else self.directory.students.get(match.students[0])
         reason = " ".join(filter(None, (match.doubt, doubt, entry.doubt)))
-        if entry.at_otherwise and not reason:
-            self.otherwise[len(self.intake.submissions)] = entry.at_otherwise
         self.intake.submissions.append(
             Submission(
                 student="" if reason else match.students[0],
@@ -168,6 +163,7 @@ class _Reader:
                 damaged=entry.damaged,
                 suspect=entry.suspect,
                 at=entry.at,
+                at_otherwise=entry.at_otherwise if entry.at_otherwise != entry.at else None,
                 source=source,
                 file=str(self.folder / source),
                 row=entry.row,

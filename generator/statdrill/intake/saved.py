@@ -49,7 +49,7 @@ def read_saved(
     at = _moment(saved.saved or "")
     if at is None:
         notify("it does not say when it was saved, so it counts in the order read.")
-    elif at > (now := datetime.now(UTC)):
+    elif at.astimezone() > (now := datetime.now(UTC)):
         at = min(received, now)
         notify("it was saved by a clock that runs ahead, so the time it reached you is used.")
     name = saved.name or ""
@@ -82,6 +82,7 @@ def _decoded(data: bytes) -> _Saved:
 def _moment(text: str) -> datetime | None:
     try:
         moment = datetime.fromisoformat(text)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError):
+        moment.astimezone(UTC)  # fails for a year that no clock shows
+        return moment
+    except (ValueError, OverflowError, OSError):
         return None

@@ -24,6 +24,12 @@ class Submission(Record, frozen=True, kw_only=True):
     """Why an answer must go to review unless it is right."""
     at: datetime | None = None
     """When it was handed in, as its file gives it: in that zone, or with none."""
+    at_otherwise: datetime | None = None
+    """The same with day and month exchanged, if its file leaves open which is which."""
+    uploaded: datetime | None = None
+    """When the LMS got the file, if its path says so. It has no zone."""
+    marked_late: bool = False
+    """Whether the LMS says that it came after the LMS's own deadline."""
     source: str = ""
     """The file's name; for one in a folder or a zip, its path from there."""
     file: str = ""

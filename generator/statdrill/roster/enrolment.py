@@ -1,6 +1,6 @@
 """Who gets a paper: a roster's students, and which of them have one already."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
@@ -15,7 +15,11 @@ def counted(count: int, what: object) -> int:
     return count
 
 
-def enrolled(roster: str | Path | Sequence[Student], encoding: str | None) -> list[Student]:
+def enrolled(
+    roster: str | Path | Sequence[Student],
+    encoding: str | None,
+    notify: Callable[[str], None] = lambda _: None,
+) -> list[Student]:
     if isinstance(roster, str | Path):
         from statdrill.roster.read import read_roster
 

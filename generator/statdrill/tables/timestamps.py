@@ -10,7 +10,7 @@ from statdrill.tables.damage import DAY_ZERO
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
 _OFFSET = re.compile(r"\b(?:GMT|UTC) ?([-+])(\d\d?):?(\d\d)?")
 _NUMBER = re.compile(r"\d{5}([.,]\d+)?|\d{10}")
-# Only abbreviations with one meaning. Any other is taken for this computer's zone.
+# Only abbreviations with one meaning. Any other counts as no zone.
 _HOURS = {
     "UTC": 0, "GMT": 0, "Z": 0, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2,
     "EET": 2, "EEST": 3, "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8,
@@ -20,7 +20,7 @@ _HOURS = {
 
 class Times(Record, frozen=True):
     at: dict[str, datetime | None]
-    """In UTC, by text. None where the text is not a date and time."""
+    """By text, in its own zone or with none. None where the text is not a date and time."""
     otherwise: dict[str, datetime | None] | None = None
     """The same with day and month exchanged, if the column leaves that open."""
 
@@ -43,13 +43,15 @@ def read_times(texts: Iterable[str]) -> Times:
 def _unlikeliness(reading: dict[str, datetime | None]) -> tuple[timedelta, timedelta]:
     """Work comes in over days and not months, and is graded soon after."""
     now = datetime.now(UTC)
-    moments = [moment for moment in reading.values() if moment] or [now]
+    moments = [moment.astimezone() for moment in reading.values() if moment] or [now]
     return max(moments) - min(moments), abs(now - max(moments))
 
 
 def _moment(text: str, day_first: bool) -> datetime | None:
     try:
-        return _parsed(" ".join(text.split()), day_first).astimezone(UTC)
+        moment = _parsed(" ".join(text.split()), day_first)
+        moment.astimezone(UTC)  # fails for a year or an offset that no clock shows
+        return moment
     except (ValueError, OverflowError, OSError):
         return None
 

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from files.cases import CANVAS_CLASS, CLASS, JORG, JOSE, SAMPLES, ZOE, write, xlsx
+from sample_class import CANVAS_CLASS, CLASS, JORG, JOSE, SAMPLES, ZOE, write, xlsx
 from statdrill.errors import UserError
 from statdrill.roster.read import read_roster
 from statdrill.student import Student

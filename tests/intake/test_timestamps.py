@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from files.cases import JOSE, ZOE, read, write
+from sample_class import JOSE, ZOE, read, write
 from statdrill.errors import UserError
 from statdrill.tables.timestamps import read_times
 
@@ -35,8 +35,13 @@ def test_with_a_zone(text):
         "46431.5",
     ],
 )
-def test_without_a_zone_it_is_local(text):
-    assert read_times([text]).at[text] == NOON.astimezone()
+def test_without_a_zone_it_has_none(text):
+    assert read_times([text]).at[text] == NOON
+
+
+def test_the_wall_clock_is_kept():
+    (at,) = read_times(["2027/02/13 7:00:00 AM GMT-5"]).at.values()
+    assert at.isoformat() == "2027-02-13T07:00:00-05:00"
 
 
 @pytest.mark.parametrize(("other", "month"), [("13/4/2027 9:00", 4), ("3/14/2027 9:00", 3)])

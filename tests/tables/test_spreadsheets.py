@@ -4,7 +4,7 @@ from datetime import date, datetime, time
 
 import pytest
 
-from files.cases import JOSE, SAMPLES, ZOE, answers, ods, ods_text, read, write, xlsx, zipped
+from sample_class import JOSE, SAMPLES, ZOE, answers, ods, ods_text, read, write, xlsx, zipped
 from statdrill.errors import UserError
 from statdrill.tables import read as table
 from statdrill.tables.read import read_sheets
@@ -82,7 +82,7 @@ def test_ods(tmp_path):
 def test_a_date_cell_as_timestamp(tmp_path):
     when = datetime(2027, 2, 3, 9, 40)
     book = xlsx(A=[["Timestamp", "student", "1a"], [(when, "d/m/yy h:mm"), JOSE, 1]])
-    assert only(tmp_path, book).at == when.astimezone()
+    assert only(tmp_path, book).at == when
 
 
 def test_text_named_xls(tmp_path):

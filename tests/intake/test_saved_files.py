@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from files.cases import (
+from sample_class import (
     CANVAS_CLASS,
     CLASS,
     JORG,
@@ -13,6 +13,8 @@ from files.cases import (
     SAMPLES,
     ZOE,
     answers,
+    counted,
+    held,
     read,
     saved,
     write,
@@ -84,7 +86,7 @@ def test_folder(tmp_path):
     write(tmp_path, "%PDF-", "in/scan.pdf")
     write(tmp_path, "x", "in/.DS_Store")
     intake = read(tmp_path / "in")
-    assert [(s.student, s.source) for s in intake.submissions] == [
+    assert [(s.student, s.source) for s in counted(intake)] == [
         (JOSE, "in/a.answers.json"),
         (ZOE, "in/late/more.zip/x.json"),
     ]
@@ -117,8 +119,8 @@ def test_nothing_inside(tmp_path, download):
 def test_the_name_that_an_lms_gives(download, students, name):
     own = download({name: saved(JORG), f"__MACOSX/._{name}": "\0"}, students=students)
     assert (answers(own), own.notices) == ([(JORG, {"1a": "56"})], [])
-    (held,) = download({name: saved(JOSE)}, students=students).held
-    assert (held.candidates, held.answers) == ((JOSE, JORG), {"1a": "56"})
+    (work,) = held(download({name: saved(JOSE)}, students=students))
+    assert (work.candidates, work.answers) == ((JOSE, JORG), {"1a": "56"})
 
 
 def test_anonymous_uploads(download):
@@ -129,14 +131,14 @@ def test_anonymous_uploads(download):
 def test_a_student_cannot_answer_for_a_classmate(download):
     table = f"Timestamp,student,1a\n2999-01-01 9:00,{JORG},1\n2999-01-01 9:00,{JOSE},2\n"
     intake = download({"musterjorg_503_1_mine.csv": table})
-    assert [(s.student, s.at) for s in intake.submissions] == [(JORG, None)]
-    assert intake.held[0].candidates == (JOSE, JORG)
+    assert [(s.student, s.at) for s in counted(intake)] == [(JORG, None)]
+    assert held(intake)[0].candidates == (JOSE, JORG)
 
 
 def test_zipped_tables(download):
     form = (SAMPLES / "form-responses.csv").read_bytes()
     intake = download({"HW 3.csv": form, "late.xlsx": xlsx(A=[["student", "1a"], [JORG, 4]])})
-    assert [submission.student for submission in intake.submissions] == [JOSE, ZOE, JOSE, JORG]
+    assert [submission.student for submission in counted(intake)] == [JOSE, ZOE, JOSE, JORG]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import xlsxwriter
 from statdrill.intake.answers import read_answers
 from statdrill.roster.read import read_roster
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parent / "fixtures" / "class"
 LABELS = ["1a", "1b", "1c", "2a"]
 JOSE, ZOE, JORG = "0012345", "0012346", "0012347"
 CLASS = read_roster(SAMPLES / "excel-europe-roster.csv")
@@ -22,7 +22,15 @@ def read(*paths, students=CLASS, labels=LABELS, **options):
 
 
 def answers(intake):
-    return [(submission.student, submission.answers) for submission in intake.submissions]
+    return [(work.student, work.answers) for work in counted(intake)]
+
+
+def counted(intake):
+    return [work for work in intake.submissions if not work.reason]
+
+
+def held(intake):
+    return [work for work in intake.submissions if work.reason]
 
 
 def write(folder, content, name="table.csv"):

@@ -1,6 +1,19 @@
 import pytest
 
-from files.cases import CANVAS_CLASS, CLASS, JORG, JOSE, LABELS, SAMPLES, ZOE, answers, read, write
+from sample_class import (
+    CANVAS_CLASS,
+    CLASS,
+    JORG,
+    JOSE,
+    LABELS,
+    SAMPLES,
+    ZOE,
+    answers,
+    counted,
+    held,
+    read,
+    write,
+)
 from statdrill.errors import UserError
 from statdrill.intake.labels import label_of
 from statdrill.roster.read import read_roster
@@ -23,12 +36,12 @@ def test_google_form_against_each_roster(roster):
         (students[1].id, {"1a": "48+50-42 = 56", "1b": "−8", "1c": "3"}),
         (students[0].id, {"1a": "56.0", "1b": "8", "1c": "3"}),
     ]
-    last = intake.submissions[2]
+    last = counted(intake)[2]
     assert (last.source, last.row) == ("form-responses.csv", 4)
-    assert last.at.isoformat() == "2027-02-03T18:15:00+00:00"
-    (held,) = intake.held
-    assert held.identity == {"Email Address": "stranger@example.edu", "Student ID": "99"}
-    assert (held.row, held.answers) == (5, {"1a": "1", "1b": "2", "1c": "3"})
+    assert last.at.isoformat() == "2027-02-03T13:15:00-05:00"
+    (work,) = held(intake)
+    assert work.identity == {"Email Address": "stranger@example.edu", "Student ID": "99"}
+    assert (work.row, work.answers) == (5, {"1a": "1", "1b": "2", "1c": "3"})
     assert intake.notices == []
 
 
@@ -49,7 +62,7 @@ def test_headers(header, label):
 
 def test_the_blank_sheet_gives_nothing(table):
     intake = table(f"student,name,1a,1b\n{JOSE},José,,\n99,Stranger, ,\n")
-    assert (intake.submissions, intake.held, intake.notices) == ([], [], [])
+    assert (intake.submissions, held(intake), intake.notices) == ([], [], [])
 
 
 def test_decimal_commas_under_a_title(table):
@@ -67,8 +80,8 @@ def test_guards_come_off(table):
 
 def test_an_unquoted_comma_is_held(table):
     intake = table(f"student,1a,1b\n{JOSE},2,5,8\n{ZOE},2,5,\n{JORG},1,2\n{JORG},3,4\n")
-    assert [(held.row, held.candidates) for held in intake.held] == [(2, (JOSE,)), (3, (ZOE,))]
-    assert len(intake.submissions) == 2
+    assert [(work.row, work.candidates) for work in held(intake)] == [(2, (JOSE,)), (3, (ZOE,))]
+    assert len(counted(intake)) == 2
 
 
 def test_unknown_columns_are_reported(table):
@@ -136,8 +149,8 @@ def test_microsoft_forms(table):
         students=[Student("1", email="jo@x.edu"), Student("2", email="al@x.edu")],
     )
     assert (answers(intake), intake.notices) == ([("2", {"1a": "2.5"})], [])
-    assert f"{intake.submissions[0].at.astimezone():%F %T}" == "2026-07-27 19:06:23"
-    assert [held.reason for held in intake.held] == ["No student is named."]
+    assert f"{intake.submissions[0].at:%F %T}" == "2026-07-27 19:06:23"
+    assert [work.reason for work in held(intake)] == ["No student is named."]
 
 
 def test_google_quiz(table):
@@ -200,14 +213,14 @@ def test_matching(table, cells, student):
 )
 def test_held(table, cells, candidates, reason):
     others = "".join(f",{student.email},,1\n" for student in CLASS[:2])
-    (held,) = table(f"id,email,name,1a\n{others}{cells},5\n").held
-    assert (held.candidates, held.answers) == (candidates, {"1a": "5"})
-    assert reason in held.reason
+    (work,) = held(table(f"id,email,name,1a\n{others}{cells},5\n"))
+    assert (work.candidates, work.answers) == (candidates, {"1a": "5"})
+    assert reason in work.reason
 
 
 def test_lost_zeros_that_fit_two(table):
     students = [Student("123", "Jo Doe"), Student("00123", "Al Roe")]
-    assert table("student,1a\n123,5\n", students=students).held[0].candidates == ("00123", "123")
+    assert held(table("student,1a\n123,5\n", students=students))[0].candidates == ("00123", "123")
     named = table("student,name,1a\n123,Al Roe,5\n", students=students)
     assert answers(named) == [("00123", {"1a": "5"})]
     intact = table("student,1a\n123,5\n00123,6\n", students=students)
@@ -218,7 +231,7 @@ def test_ids_that_differ_in_case(table):
     students = [Student("ann"), Student("Ann"), Student("bob")]
     intake = table("student,1a\nAnn,1\nANN,2\nBOB,3\n", students=students)
     assert answers(intake) == [("Ann", {"1a": "1"}), ("bob", {"1a": "3"})]
-    assert intake.held[0].candidates == ("Ann", "ann")
+    assert held(intake)[0].candidates == ("Ann", "ann")
 
 
 def test_a_roster_of_names_matches_by_name(table):
@@ -232,11 +245,11 @@ def test_exam_versions(table):
         students=[],
         versions=["A", "B"],
     )
-    assert [(s.student, s.name, s.version) for s in intake.submissions] == [
+    assert [(s.student, s.name, s.version) for s in counted(intake)] == [
         ("7", "Jo", "B"),
         ("8", "Al", "A"),
     ]
-    assert [(held.candidates, held.version, held.reason) for held in intake.held] == [
+    assert [(work.candidates, work.version, work.reason) for work in held(intake)] == [
         (("A",), "", "No version is given."),
         (("9",), "", "There is no version 'Q'."),
         ((), "A", "No student is named."),
