@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from statdrill.authoring import typos
 from statdrill.authoring.fields import checked, listed
 from statdrill.authoring.template import MistakeSpec, Story, TopicSpec
 from statdrill.errors import UserError, located, suggest
@@ -60,12 +60,16 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise UserError(f"{path}: the file is over {MAX_BYTES // 1000} kB. Split it up.")
     text = path.read_text("utf-8") if _is_shipped(path) else read_text(path)
     try:
-        return _parsed(text)
+        data = _parsed(text)
     except (ValueError, RecursionError) as error:
         raise UserError(
             f"{path}: this is not valid TOML: {error}. Check the quotes and brackets there; "
             "use straight quotes, and single ones round text that has a backslash."
         ) from None
+    if not _is_shipped(path):
+        with located(path):
+            typos.refuse_control_characters(data, text)
+    return data
 
 
 def load_template(name: str | Path, beside: Path = Path()) -> Source:
@@ -75,7 +79,9 @@ def load_template(name: str | Path, beside: Path = Path()) -> Source:
     with located(file):
         if "problems" in data and "parts" not in data:
             raise UserError("this is a bank, and a template is needed here.")
-        words = set(_strings(data))
+        if not _is_shipped(path) and (typo := next(typos.stray_words(data, misspelt=True), "")):
+            raise UserError(typo)
+        words = {text for _, text in typos.texts(data)}
         variants = data.get("variants")
         tables = [data, *(variants if isinstance(variants, list) else ())]
         wanted = {table["stories"] for table in tables if _names_stories(table)}
@@ -117,18 +123,6 @@ def _is_shipped(path: Path) -> bool:
 
 def _names_stories(table: Any) -> bool:
     return isinstance(table, dict) and isinstance(table.get("stories"), str)
-
-
-def _strings(data: Any) -> Iterator[str]:
-    stack = [data]
-    while stack:
-        item = stack.pop()
-        if isinstance(item, str):
-            yield item
-        elif isinstance(item, dict):
-            stack += [*item, *item.values()]
-        elif isinstance(item, list):
-            stack += item
 
 
 def _stories(name: str, beside: Path) -> dict[str, Story]:

@@ -1,22 +1,25 @@
 """A template solved for one shape: all the algebra is done, and only arithmetic is left."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from statdrill.algebra.expression import Expr, Node, names, node, substitute, walk
-from statdrill.algebra.numbers import ONE, ZERO, Q, exact
-from statdrill.authoring import expand
+from statdrill.algebra.expression import Expr, Node, evaluate, names, node, substitute, walk
+from statdrill.algebra.numbers import ONE, ZERO, Q, exact, places_of, rounded, settled
+from statdrill.authoring import expand, printed
 from statdrill.authoring.recipe import Recipe
 from statdrill.authoring.template import DrawSpec, Formula, Grid, LetSpec, Story
 from statdrill.drawing.shape import pinned
 from statdrill.errors import UserError, located, suggest
+from statdrill.model import digits
 from statdrill.model.solver import Solver, models
 from statdrill.model.study import Study
 from statdrill.problem import slots
 
 MAX_NODES = 2000
 """The size of an expression once the names that it uses are written out."""
+_WITH_ESTIMATES = ("model", "equation", "coefficients")
 
 
 class Step(NamedTuple):
@@ -51,25 +54,35 @@ class Family:
         quantities = [*self.givens, *self.from_story, *template.let, *template.parts]
         if twice := [n for n in quantities if quantities.count(n) > 1 or n in recipe.shape]:
             raise UserError(f"the name '{twice[0]}' is used for two things. Rename one of them.")
-        self.solver = Solver(template, quantities, expand.numbers(recipe.shape))
+        self.solver = Solver(template, quantities, expand.numbers(self.shape), self._on_display())
+        self.fitted = self.solver.fitted
+        """Solved coefficients that the questions print, unrounded. Keys use them as printed."""
         self.variables = self.solver.variables - set(quantities)
         self._solve_draws()
         self._solve_lets()
         self._solve_answers()
         self.order = self._order()
         self._errors = self.solver.queries[""].errors if template.model else {}
-        self._studies: dict[str, Study] = {}
+        self._studies: dict[tuple[str, str], Study] = {}
+        self._before_fit = self._known_before_fit() if self.fitted else []
+        for name in self.fitted:
+            own = name.rpartition(".")[2]
+            self._declare(name, f"{own[0]}_{{{own[1:]}}}")
         for name in self._errors:
             self._declare(name, r"\text{SE}")
 
     def standard_errors(self, story: str, values: Mapping[str, Q]) -> dict[str, Q]:
-        """Those that `se()` has been asked for, as the summary prints them."""
-        if not self._errors:
-            return {}
-        if story not in self._studies:
-            self._studies[story] = Study(self, "", self.stories[story])
-        printed = self._studies[story].errors(values)
-        return {name: Q(printed[column]) for name, column in self._errors.items()}
+        """What a fit prints for these draws: solved coefficients, and the errors in `se()`."""
+        found = self._rounded_fit(story, dict(values)) if self.fitted else {}
+        if self._errors:
+            errors = self._study("", story).errors(values)
+            found |= {name: Q(errors[column]) for name, column in self._errors.items()}
+        return found
+
+    @cached_property
+    def printed(self) -> set[str]:
+        """The names that the questions print."""
+        return printed.in_questions(self.template, self.shape)
 
     def number(self, formula: Formula | bool, free: Collection[str] = ()) -> Expr:
         """The formula solved, having checked that only the variables in `free` lack a value."""
@@ -93,6 +106,46 @@ class Family:
             if name in found:
                 found.update(names(self.formulas[name]))
         return [name for name in self.order if name in found]
+
+    def _on_display(self) -> list[str]:
+        """The prefixes of the solved models whose coefficients the questions print."""
+        return [
+            prefix
+            for prefix, model in models(self.template).items()
+            if not model.drawn
+            and self.printed & {prefix.replace(".", "_") + name for name in _WITH_ESTIMATES}
+        ]
+
+    def _known_before_fit(self) -> list[str]:
+        """The computed names that rest on no printed coefficient."""
+        later = {*self.fitted, *self._errors}
+        for name in self.order:
+            if later & set(names(self.formulas[name])):
+                later.add(name)
+        for name, expr in self.fitted.items():
+            if circular := sorted(later & set(names(expr))):
+                raise UserError(f"{name} needs {circular[0]}, which needs the printed model.")
+        return [name for name in self.order if name not in later]
+
+    def _rounded_fit(self, story: str, values: dict[str, Q]) -> dict[str, Q]:
+        """A coefficient whose decimals end is printed whole, and any other is rounded."""
+        for name in self._before_fit:
+            values[name] = settled(evaluate(self.formulas[name], values))
+        found = {name: settled(evaluate(expr, values)) for name, expr in self.fitted.items()}
+        for prefix, model in self.solver.models.items():
+            own = [name for column in model.columns if (name := prefix + column.name) in found]
+            if endless := [name for name in own if places_of(found[name]) is None]:
+                beside: list[Q | float] = [found[name] for name in own]
+                if model.spec.display in ("summary", "errors"):
+                    beside += self._study(prefix, story).fit(values | found).errors
+                places = digits.places(beside)
+                found |= {name: rounded(found[name], places) for name in endless}
+        return found
+
+    def _study(self, prefix: str, story: str) -> Study:
+        if (prefix, story) not in self._studies:
+            self._studies[prefix, story] = Study(self, prefix, self.stories[story])
+        return self._studies[prefix, story]
 
     def _coefficient_grids(self) -> dict[str, Grid]:
         grids: dict[str, Grid] = {}
@@ -169,7 +222,7 @@ class Family:
                 raise UserError(f"'{name}' is a choice, which has no number. Use another name.")
             if name not in self.solver.quantities | self.variables and "." not in name:
                 raise UserError(f"'{name}' is never drawn. Give the model [coefficients].")
-            if name.partition(".")[0] in self.template.models:
+            if name.partition(".")[0] in self.template.models and name not in self.fitted:
                 raise UserError(
                     f"'{name}' is not known. Give its model `given`, `data` or `refit`."
                 )

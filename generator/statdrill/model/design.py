@@ -40,6 +40,11 @@ class Model:
         self.spec = spec
         self.levels: dict[str, list[str]] = spec.levels or (main.levels if main else {})
         self.link: Link = spec.link or (main.link if main else "identity")
+        if spec.data and self.link != "identity":
+            raise UserError(
+                f"data: rows are fitted by least squares, which is wrong for a {self.link} link. "
+                "Fit the model in your own program, and put its estimates under [coefficients]."
+            )
         self.factor_of = {level: f for f, levels in self.levels.items() for level in levels}
         if len(self.factor_of) != sum(map(len, self.levels.values())):
             raise UserError("levels: two levels have one name. Call them A1, A2, B1, B2.")

@@ -27,6 +27,8 @@ class Queries:
         self.forms = {c.name: sympy.Symbol(prefix + c.name) for c in model.columns}
         """Each coefficient: its own symbol if it is drawn or free, else what it was solved to."""
         self.solved = model.drawn
+        self.printed = model.drawn
+        """Whether the problem gives the coefficients themselves."""
         self.errors: dict[str, str] = {}
         """The standard errors asked for: each one's name, and its coefficient's."""
 
@@ -47,11 +49,21 @@ class Queries:
         self.forms = {name: found[self.prefix + name] for name in self.forms}
         self.solved = True
 
+    def as_printed(self) -> dict[str, Expr]:
+        """From now on, answer from the coefficients as printed. Returns their exact values."""
+        shown = [name for name in self.forms if name not in self.model.spec.withheld]
+        if free := sorted(self.free()):
+            raise UserError(f"the model is printed, but what is given leaves {free[0]} free.")
+        exact = {self.prefix + name: self.writer.write(self.forms[name]) for name in shown}
+        self.forms |= {name: sympy.Symbol(self.prefix + name) for name in shown}
+        self.printed = True
+        return exact
+
     def free(self) -> set[str]:
         """The coefficients that the problem's statement leaves undetermined."""
         own = {self.prefix + name for name in self.forms}
         left = {each.name for form in self.forms.values() for each in form.free_symbols}
-        return set() if self.model.drawn or not self.solved else own & left
+        return set() if self.printed or not self.solved else own & left
 
     def eta(self, *args: Expr) -> Expr:
         """The linear predictor at the levels named and the values given as `x=2`."""

@@ -41,9 +41,16 @@ def place_of(prefix: str) -> str:
 
 class Solver:
     def __init__(
-        self, template: Template, quantities: Collection[str], constants: Mapping[str, Q]
+        self,
+        template: Template,
+        quantities: Collection[str],
+        constants: Mapping[str, Q],
+        printed: Collection[str] = (),
     ) -> None:
-        """`quantities` are the names with a value in each draw, in the order to write them."""
+        """`quantities` are the names with a value in each draw, in the order to write them.
+
+        `printed` are the prefixes of the models whose coefficients the questions print.
+        """
         self.quantities, self.constants = set(quantities), constants
         self.lines = {n: part.variable for n, part in template.parts.items() if part.kind == "line"}
         self.models = models(template)
@@ -59,6 +66,13 @@ class Solver:
                 with located(place_of(prefix)):
                     queries.fit(self.queries.get("", queries))
                 self._answered.clear()
+        self.fitted: dict[str, Expr] = {}
+        """Coefficients that are solved for and then printed, each with its exact value."""
+        for prefix in printed:
+            if not self.models[prefix].drawn:
+                with located(place_of(prefix)):
+                    self.fitted |= self.queries[prefix].as_printed()
+        self.quantities |= self.fitted.keys()
         self.free = {name for queries in self.queries.values() for name in queries.free()}
 
     def written(self, formula: Formula | bool) -> Expr:
