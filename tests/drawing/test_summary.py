@@ -12,7 +12,6 @@ from scipy.optimize import brentq
 from drawn import table
 from statdrill.authoring.library import load_template
 from statdrill.authoring.recipe import Recipe
-from statdrill.display.r_summary import WIDTH
 from statdrill.drawing.dealer import Dealer
 from statdrill.errors import UserError
 from statdrill.model.study import Study
@@ -102,14 +101,15 @@ def dealer(tmp_path):
 
 def rows(stem):
     """The coefficient table, as {name: [estimate, error, statistic, p]}."""
-    lines = re.search(r"Pr\(>\|[tz]\|\)\n(.*?)\n\n", stem, re.S)[1].splitlines()
+    lines = re.search(r"Pr\(>\|[tz]\|\) *\n(.*?)\n(---)?\n", stem, re.S)[1].splitlines()
+    lines = [line.rstrip(" *.").replace("< ", "<") for line in lines]
     return {line.rsplit(None, 4)[0]: line.split()[-4:] for line in lines}
 
 
 def agrees(printed, value):
     """Whether `printed` is `value` to the digits shown."""
     if printed == "<2e-16":
-        return value < 2.01e-16
+        return value < 2.23e-16
     digits, _, power = printed.partition("e")
     unit = 10.0 ** (int(power or 0) - len(digits.partition(".")[2]))
     return abs(float(printed) - value) <= 0.501 * unit
@@ -147,7 +147,7 @@ def refit(name, data, formula, stem):
                 freq_weights=np.repeat([share, 1 - share], len(x)),
             )
 
-        wanted = float(re.search(r"deviance: ([\d.]+)", stem)[1])
+        wanted = float(re.search(r"Residual deviance: +([\d.]+)", stem)[1])
         return model(brentq(lambda s: -2 * mean.sum() * np.log(s) - wanted, 1e-6, 1)).fit(tol=1e-12)
     return sm.OLS(eta + float(re.search(r"error: ([\d.]+)", stem)[1]) * noise, x).fit()
 
@@ -161,7 +161,7 @@ def test_figures_are_those_of_a_real_fit(dealer, name):
     for holder in range(6):
         problem = deal.deal(str(holder)).problem
         printed_rows = rows(problem.stem)
-        df = int(re.search(r"on (\d+) degrees of freedom", problem.stem)[1])
+        df = int(re.search(r"Residual .* on +(\d+) ", problem.stem)[1])
         turn = [c | {k: float(v) for k, v in at.items()} for c, at in study.points(problem.values)]
         data = pd.DataFrame([turn[i % len(turn)] for i in range(df + len(printed_rows))])
         fit = refit(name, data, formula, problem.stem)
@@ -171,8 +171,11 @@ def test_figures_are_those_of_a_real_fit(dealer, name):
             assert all(map(agrees, printed, figures)), (printed, figures)
             significant.append(figures[-1] < 0.05)
         if name in ("poisson", "logistic"):
-            assert agrees(re.search(r"deviance: ([\d.]+)", problem.stem)[1], fit.deviance)
-        assert max(map(len, problem.stem.split("```")[1].splitlines())) <= WIDTH
+            assert agrees(re.search(r"Residual deviance: +([\d.]+)", problem.stem)[1], fit.deviance)
+        if name in ("poisson", "logistic", "gamma"):
+            null = float(re.search(r"Null deviance: +([\d.]+)", problem.stem)[1])
+            # A gamma study's deviances are expected values, not those of these responses.
+            assert null == pytest.approx(fit.null_deviance, rel=0.1 if name == "gamma" else 1e-4)
     assert name == "sized" or np.mean(significant) > 0.8
 
 
@@ -186,11 +189,11 @@ def test_figures_are_those_of_a_real_fit(dealer, name):
 def test_deviance_is_typical_of_simulated_data(dealer, name, family, sample):
     deal = dealer(MODELS[name][0])
     problem = deal.deal("").problem
-    fit = Study(deal.family, "", deal.family.stories["only"]).fit(problem.values)
+    fit = Study(deal.family, "", deal.family.stories["only"]).sample(problem.values)
     mean = np.resize(np.exp(fit.predictors), fit.size * 100)
     simulated = family.deviance(sample(np.random.default_rng(0), mean, fit.sigma), mean) / 100
-    printed = float(re.search(r"deviance: ([\d.]+)", problem.stem)[1])
-    assert printed == pytest.approx(simulated * fit.df / fit.size, rel=0.03)
+    printed = float(re.search(r"Residual deviance: +([\d.]+)", problem.stem)[1])
+    assert printed == pytest.approx(simulated * (1 - len(fit.errors) / fit.size), rel=0.03)
 
 
 def test_names_are_those_that_r_prints(dealer):
@@ -206,7 +209,7 @@ def test_names_are_those_that_r_prints(dealer):
     stem = dealer(MODELS["curved"][0]).deal("").problem.stem
     assert list(rows(stem)) == ["(Intercept)", "age", "I(age^2)", "log(distance)"]
     stem = dealer(MODELS["poisson"][0]).deal("").problem.stem
-    assert "offset(log(years)),\n    family = poisson)" in stem
+    assert "offset(log(years)), \n    family = poisson)" in stem
 
 
 def test_estimates_are_printed_exactly(dealer):

@@ -6,20 +6,19 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, Node, evaluate, names, node, substitute, walk
-from statdrill.algebra.numbers import ONE, ZERO, Q, exact, places_of, rounded, settled
+from statdrill.algebra.numbers import ONE, ZERO, Q, exact, settled
 from statdrill.authoring import expand, printed
 from statdrill.authoring.recipe import Recipe
 from statdrill.authoring.template import DrawSpec, Formula, Grid, LetSpec, Story
+from statdrill.display.figures import Figures
+from statdrill.display.statement import Display
 from statdrill.drawing.shape import pinned
 from statdrill.errors import UserError, located, suggest
-from statdrill.model import digits
 from statdrill.model.solver import Solver, models
-from statdrill.model.study import Study
 from statdrill.problem import slots
 
 MAX_NODES = 2000
 """The size of an expression once the names that it uses are written out."""
-_WITH_ESTIMATES = ("model", "equation", "coefficients")
 
 
 class Step(NamedTuple):
@@ -63,7 +62,7 @@ class Family:
         self._solve_answers()
         self.order = self._order()
         self._errors = self.solver.queries[""].errors if template.model else {}
-        self._studies: dict[tuple[str, str], Study] = {}
+        self._figures: dict[tuple[str, str], Figures] = {}
         self._before_fit = self._known_before_fit() if self.fitted else []
         for name in self.fitted:
             own = name.rpartition(".")[2]
@@ -75,8 +74,8 @@ class Family:
         """What a fit prints for these draws: solved coefficients, and the errors in `se()`."""
         found = self._rounded_fit(story, dict(values)) if self.fitted else {}
         if self._errors:
-            errors = self._study("", story).errors(values)
-            found |= {name: Q(errors[column]) for name, column in self._errors.items()}
+            errors = self.figures("", story).errors(values)
+            found |= {name: errors[column] for name, column in self._errors.items()}
         return found
 
     @cached_property
@@ -113,7 +112,7 @@ class Family:
             prefix
             for prefix, model in models(self.template).items()
             if not model.drawn
-            and self.printed & {prefix.replace(".", "_") + name for name in _WITH_ESTIMATES}
+            and self.printed & {prefix.replace(".", "_") + name for name in Display.WITH_ESTIMATES}
         ]
 
     def _known_before_fit(self) -> list[str]:
@@ -128,24 +127,21 @@ class Family:
         return [name for name in self.order if name not in later]
 
     def _rounded_fit(self, story: str, values: dict[str, Q]) -> dict[str, Q]:
-        """A coefficient whose decimals end is printed whole, and any other is rounded."""
+        """The solved coefficients that the questions print, as they print them."""
         for name in self._before_fit:
             values[name] = settled(evaluate(self.formulas[name], values))
-        found = {name: settled(evaluate(expr, values)) for name, expr in self.fitted.items()}
-        for prefix, model in self.solver.models.items():
-            own = [name for column in model.columns if (name := prefix + column.name) in found]
-            if endless := [name for name in own if places_of(found[name]) is None]:
-                beside: list[Q | float] = [found[name] for name in own]
-                if model.spec.display in ("summary", "errors"):
-                    beside += self._study(prefix, story).fit(values | found).errors
-                places = digits.places(beside)
-                found |= {name: rounded(found[name], places) for name in endless}
-        return found
+        return {
+            prefix + name: estimate
+            for prefix, model in self.solver.models.items()
+            if any(prefix + column.name in self.fitted for column in model.columns)
+            for name, estimate in self.figures(prefix, story).estimates(values).items()
+            if prefix + name in self.fitted
+        }
 
-    def _study(self, prefix: str, story: str) -> Study:
-        if (prefix, story) not in self._studies:
-            self._studies[prefix, story] = Study(self, prefix, self.stories[story])
-        return self._studies[prefix, story]
+    def figures(self, prefix: str, story: str) -> Figures:
+        if (prefix, story) not in self._figures:
+            self._figures[prefix, story] = Figures(self, prefix, self.stories[story])
+        return self._figures[prefix, story]
 
     def _coefficient_grids(self) -> dict[str, Grid]:
         grids: dict[str, Grid] = {}

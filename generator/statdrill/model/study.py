@@ -1,26 +1,28 @@
 """The study behind a model: a design and a size at which its coefficients are the fit.
 
 Standard errors depend only on the design, the estimates and the residual spread, so no responses
-need be made up. `summary` explains the keys that a template can give.
+need be made up. The design has every observed cell, with each covariate spread evenly over its
+range, and enough observations that most terms are significant. A model with `data` uses those rows,
+and a `refit` shares the main model's study. `docs/templates.md` has the keys that adjust it.
 """
 
 import math
 import random
 from collections.abc import Mapping, Sequence
-from functools import cache
 from operator import mul
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from statdrill.algebra.distributions import MAX_DF
 from statdrill.algebra.expression import Expr, Node, Undefined, evaluate, names, walk
 from statdrill.algebra.numbers import ZERO, Q
 from statdrill.authoring import grid
-from statdrill.authoring.template import Story
-from statdrill.errors import UserError
+from statdrill.authoring.template import Formula, Story
+from statdrill.errors import UserError, suggest
+from statdrill.model import deviance
 from statdrill.model.design import Contrast
-
-if TYPE_CHECKING:
-    from statdrill.drawing.family import Family
+from statdrill.model.fit import Deviance, Distribution, Fit
+from statdrill.model.information import Information
+from statdrill.model.solver import Solver
 
 # The fewest and most observations that a study is given when the template does not say.
 _SIZES = {
@@ -34,76 +36,39 @@ _WEAKEST = 3
 """The test statistic that the size is chosen to give the weakest term."""
 
 
-class Design:
-    """The distinct rows of a design matrix. A study goes through them in turn until it is full."""
+class Solved(Protocol):
+    """A template whose algebra is done."""
 
-    def __init__(self, rows: list[list[float]], offsets: list[float]) -> None:
-        self.rows, self.offsets = rows, offsets
-        columns = list(zip(*rows, strict=True))
-        self._products = [
-            [list(map(mul, a, b)) for b in columns[: i + 1]] for i, a in enumerate(columns)
-        ]
-        self._unweighted: dict[int, list[float]] = {}
+    solver: Solver
+    variables: set[str]
+    """The covariates that are not given a value in each draw."""
 
-    def counts(self, size: int) -> list[int]:
-        turns, extra = divmod(size, len(self.rows))
-        return [turns + 1] * extra + [turns] * (len(self.rows) - extra)
-
-    def variances(self, size: int, weights: Sequence[float] | None) -> list[float]:
-        """The diagonal of the inverse of X'WX."""
-        if weights:
-            return self._inverted(list(map(mul, self.counts(size), weights)))
-        if size not in self._unweighted:
-            self._unweighted[size] = self._inverted(self.counts(size))
-        return self._unweighted[size]
-
-    def _inverted(self, weights: Sequence[float]) -> list[float]:
-        """Makes each column in turn orthogonal to those before it, as a regression on them."""
-        diagonal: list[float] = []
-        basis: list[list[float]] = []
-        for products in self._products:
-            inner = [sum(map(mul, weights, each)) for each in products]
-            left, combination = inner[-1], [0.0] * len(basis) + [1.0]
-            for earlier in basis:
-                shared = sum(map(mul, earlier, inner))
-                left -= shared * shared
-                for index, entry in enumerate(earlier):
-                    combination[index] -= shared * entry
-            if not left > 1e-11 * inner[-1]:
-                raise UserError(
-                    "summary: a coefficient cannot be estimated over these cells and ranges. "
-                    "Drop its term, or give `summary.ranges`."
-                )
-            scale = left**-0.5
-            basis.append(unit := [entry * scale for entry in combination])
-            diagonal = [d + u * u for d, u in zip([*diagonal, 0.0], unit, strict=True)]
-        return diagonal
+    def number(self, formula: Formula) -> Expr: ...
 
 
-class Fit(NamedTuple):
-    design: Design
+def exact_coefficients(family: Solved, prefix: str) -> list[Expr]:
+    """A model's coefficients before any rounding for print."""
+    own = [prefix + column.name for column in family.solver.models[prefix].columns]
+    fitted = family.solver.fitted
+    return [fitted[name] if name in fitted else family.number(name) for name in own]
+
+
+class Sample(NamedTuple):
+    """The study at one draw's numbers."""
+
+    design: Information
     size: int
     sigma: float
     """The square root of the dispersion."""
-    estimates: list[Q]
     errors: list[float]
     predictors: list[float]
     """The linear predictor in each row of the design."""
-
-    @property
-    def df(self) -> int:
-        return self.size - len(self.errors)
-
-    def printed_errors(self) -> list[str]:
-        """All to the same decimal places, with three digits in the smallest."""
-        places = min(max(2 - math.floor(math.log10(min(self.errors))), 1), 12)
-        return [f"{error:.{places}f}" for error in self.errors]
 
 
 class Study:
     """One model in one story."""
 
-    def __init__(self, family: "Family", prefix: str, story: Story) -> None:
+    def __init__(self, family: Solved, prefix: str, story: Story) -> None:
         self.model = model = family.solver.models[prefix]
         # A refit is another view of the same data.
         self.main: Study | None = None
@@ -111,9 +76,16 @@ class Study:
             self.main = Study(family, "", story)
         spec = model.spec.summary
         given = spec.family or story.get("y_family")
-        log = "gamma" if given == "gamma" else "poisson"
-        self.family: str = {"identity": "gaussian", "logit": "binomial", "log": log}[model.link]
-        self.coefficients = [family.number(prefix + column.name) for column in model.columns]
+        self.distribution: Distribution = "gamma" if given == "gamma" else "poisson"
+        if model.link != "log":
+            self.distribution = "gaussian" if model.link == "identity" else "binomial"
+        known = [column.name for column in model.columns]
+        if unknown := [name for name in spec.untested if name not in known]:
+            raise UserError(
+                f"summary.untested: unknown '{unknown[0]}'. {suggest(unknown[0], known)}"
+            )
+        self.untested = {known.index(name) for name in spec.untested}
+        self.coefficients = exact_coefficients(family, prefix)
         self.size = None if spec.rows is None else family.number(spec.rows)
         self.sigma = None if spec.sigma is None else family.number(spec.sigma)
         variables = [name for name in model.covariates if name in family.variables]
@@ -121,7 +93,7 @@ class Study:
             name: self._range(family, story, name) for name in variables
         }
         if self.main:
-            self.family, self.ranges = self.main.family, self.ranges | self.main.ranges
+            self.distribution, self.ranges = self.main.distribution, self.ranges | self.main.ranges
         self.data = [
             (
                 {factor: str(row[factor]) for factor in model.factors},
@@ -133,35 +105,44 @@ class Study:
         exprs += [v for _, row in self.data for k, v in row.items() if k in variables]
         exprs += [name for name in model.covariates if name not in variables]
         self._design_names = sorted({name for expr in exprs for name in names(expr)})
-        self._designs: dict[tuple[Q, ...], Design] = {}
+        self._designs: dict[tuple[Q, ...], Information] = {}
         self._judged = [
             index
             for index, column in enumerate(model.columns)
             if column.pieces and column.name not in model.spec.withheld
         ]
 
-    def fit(self, values: Mapping[str, Q]) -> Fit:
+    def fit(self, estimates: Sequence[Q | None], values: Mapping[str, Q]) -> Fit:
+        """The record to print, in which the estimates are those given."""
+        design, size, sigma, errors, eta = self.sample(values)
+        counts, df, kind = design.counts(size), size - len(errors), self.distribution
+        intercept = not self.model.columns[0].pieces
+        left = deviance.residual(kind, eta, counts, sigma**2, df)
+        whole = left + deviance.explained(kind, eta, counts, design.offsets, intercept)
+        residual, null = Deviance(left, df), Deviance(whole, size - intercept)
+        return Fit(estimates, errors, kind, sigma**2, residual, null, self.untested)
+
+    def sample(self, values: Mapping[str, Q]) -> Sample:
         try:
-            fit = self._fit(values)
-            if all(1e-11 < error < 1e15 for error in fit.errors):
-                return fit
+            sample = self._sample(values)
+            if all(1e-11 < error < 1e15 for error in sample.errors):
+                return sample
         except ArithmeticError:
             pass
         raise UserError("summary: the numbers are too large or too small. Rescale the variables.")
 
-    def _fit(self, values: Mapping[str, Q]) -> Fit:
+    def _sample(self, values: Mapping[str, Q]) -> Sample:
         key = tuple([values[name] for name in self._design_names])
         if not (design := self._designs.get(key)):
             if len(self._designs) >= _KEPT_DESIGNS:
                 self._designs.clear()
             design = self._designs[key] = self._design(values)
-        estimates = [evaluate(expr, values) for expr in self.coefficients]
-        b = list(map(float, estimates))
+        b = [float(evaluate(expr, values)) for expr in self.coefficients]
         eta = [sum(map(mul, row, b), o) for row, o in zip(design.rows, design.offsets, strict=True)]
         weights = self._weights(eta)
         turn, variances = len(eta), None
         if self.main:
-            _, size, sigma, *_ = self.main.fit(values)
+            _, size, sigma, *_ = self.main.sample(values)
         elif self.data:
             size, sigma = turn, self._observed_sigma(values, eta)
         else:
@@ -174,30 +155,9 @@ class Study:
             else:
                 size = self._given_size(evaluate(self.size, values), turn)
         errors = [sigma * each**0.5 for each in variances or design.variances(size, weights)]
-        return Fit(design, size, sigma, estimates, errors, eta)
+        return Sample(design, size, sigma, errors, eta)
 
-    def errors(self, values: Mapping[str, Q]) -> dict[str, str]:
-        """Each coefficient's standard error as printed."""
-        try:
-            printed = self.fit(values).printed_errors()
-        except KeyError as error:
-            raise UserError(
-                f"se() rests on '{error.args[0]}', which is computed. Draw it from a grid."
-            ) from None
-        return {c.name: each for c, each in zip(self.model.columns, printed, strict=True)}
-
-    def deviance(self, fit: Fit) -> float:
-        """A GLM's residual deviance: exact for yes-or-no data, and otherwise what is expected."""
-        if self.family == "gamma":
-            return fit.df * fit.sigma**2 * (1 + fit.sigma**2 / 6)
-        counts = fit.design.counts(fit.size)
-        if self.family == "binomial":
-            each = [math.log1p(math.exp(e)) - e / (1 + math.exp(-e)) for e in fit.predictors]
-            return 2 * float(sum(map(mul, counts, each)))
-        each = [_poisson_deviance(round(20 * e)) for e in fit.predictors]
-        return float(sum(map(mul, counts, each))) * fit.df / fit.size
-
-    def _range(self, family: "Family", story: Story, name: str) -> tuple[Expr, Expr]:
+    def _range(self, family: Solved, story: Story, name: str) -> tuple[Expr, Expr]:
         if given := self.model.spec.summary.ranges.get(name):
             return family.number(given[0]), family.number(given[1])
         listed = grid.values(f"{name}_values", story) if f"{name}_values" in story else ()
@@ -216,14 +176,14 @@ class Study:
         bottom = Node("/", (top, Q(10))) if positive else ZERO
         return bottom if ends[0] is None else ends[0], top
 
-    def _design(self, values: Mapping[str, Q]) -> Design:
+    def _design(self, values: Mapping[str, Q]) -> Information:
         model = self.model
         points = [
             (cell, {name: evaluate(expr, values) for name, expr in row.items()})
             for cell, row in self.data
         ] or (self.main or self).points(values)
         try:
-            return Design(
+            return Information(
                 [
                     [float(evaluate(model.entry(c, cell, at), values)) for c in model.columns]
                     for cell, at in points
@@ -249,14 +209,14 @@ class Study:
         return [point for start in range(count) for point in points[start::count]]
 
     def _weights(self, eta: Sequence[float]) -> list[float] | None:
-        if not max(map(abs, eta)) < (1e100 if self.family == "gaussian" else 200):
+        if not max(map(abs, eta)) < (1e100 if self.distribution == "gaussian" else 200):
             raise UserError("summary: the fitted values are too extreme. Give `summary.ranges`.")
-        if self.family == "binomial":
+        if self.distribution == "binomial":
             return [0.25 / math.cosh(e / 2) ** 2 for e in eta]
-        return list(map(math.exp, eta)) if self.family == "poisson" else None
+        return list(map(math.exp, eta)) if self.distribution == "poisson" else None
 
     def _sigma(self, values: Mapping[str, Q], eta: Sequence[float]) -> float:
-        if self.family in ("poisson", "binomial"):
+        if self.distribution in ("poisson", "binomial"):
             return 1.0
         if self.sigma is not None:
             sigma = float(evaluate(self.sigma, values))
@@ -265,7 +225,7 @@ class Study:
             return float(f"{sigma:.4g}")
         spread = max(eta) - min(eta) or abs(eta[0]) or 1.0
         sigma = spread / 7.3
-        if self.family == "gamma" or isinstance(self.model.response, Node):
+        if self.distribution == "gamma" or isinstance(self.model.response, Node):
             sigma = round(min(max(spread / 4, 0.15), 0.6), 2)
         elif min(eta) > 0:
             # Keep a positive response clear of zero.
@@ -277,13 +237,17 @@ class Study:
         observed = [float(evaluate(self.model.response, row)) for row in rows]
         squares = sum((y - e) ** 2 for y, e in zip(observed, eta, strict=True))
         df = len(eta) - len(self.coefficients)
-        if self.family != "gaussian" or not df or squares <= 1e-20 * sum(y * y for y in observed):
+        if (
+            self.distribution != "gaussian"
+            or not df
+            or squares <= 1e-20 * sum(y * y for y in observed)
+        ):
             raise UserError("summary: `data` must be for a linear model, and leave some residuals.")
         return math.sqrt(squares / df)
 
     def _turns(self, turn: int, ratios: Sequence[float]) -> int:
         """How often to go through the design. `ratios` are variances over squared estimates."""
-        fewest, most = _SIZES[self.family]
+        fewest, most = _SIZES[self.distribution]
         wanted = min(_WEAKEST**2 * max(ratios, default=0), most // turn)
         return max(2, math.ceil(wanted), -(-fewest // turn))
 
@@ -291,14 +255,3 @@ class Study:
         if size.denominator != 1 or not turn < size <= MAX_DF:
             raise UserError(f"summary.rows: give a whole number from {turn + 1} to {MAX_DF}.")
         return int(size)
-
-
-@cache
-def _poisson_deviance(twentieths: int) -> float:
-    """The expected deviance of one count whose log mean is given in twentieths."""
-    eta = twentieths / 20
-    mean = math.exp(eta)
-    if mean > 20:
-        return 1 + 1 / (6 * mean)
-    terms = (math.exp(y * eta - mean - math.lgamma(y + 1)) * y * math.log(y) for y in range(2, 80))
-    return 2 * (sum(terms) - mean * eta)
