@@ -9,7 +9,8 @@ def coefficients(stem):
     """The estimates in the order printed; None for one that is withheld."""
     if "Std. Error" in stem:
         rows = stem.split("Std. Error")[1].split("```")[0].splitlines()[1:]
-        cells = [re.match(rf"(?:\(Intercept\)|.*?\S)\s+({NUMBER}|\?)\s", row + " ") for row in rows]
+        estimate = rf"(?:\(Intercept\)|.*?\S)\s+({NUMBER}(?:e[-+]\d+)?|\?)\s"
+        cells = [re.match(estimate, row + " ") for row in rows]
         end = next((i for i, row in enumerate(rows) if row.strip() in ("", "---")), len(rows))
         return [_value(cell[1]) for cell in cells[:end]]
     if "| Estimate |" in stem:

@@ -132,7 +132,9 @@ def refit(name, data, formula, stem):
         p = 1 / (1 + np.exp(-eta))
         y = np.repeat([1, 0], len(x))
         weights = np.concatenate([p, 1 - p])
-        return sm.GLM(y, np.vstack([x, x]), sm.families.Binomial(), freq_weights=weights).fit()
+        return sm.GLM(y, np.vstack([x, x]), sm.families.Binomial(), freq_weights=weights).fit(
+            tol=1e-13
+        )
     if name == "poisson":
         # Each row stands for a zero and a larger count, weighted to keep its mean.
         offset = np.log(data["t"].to_numpy())
@@ -173,9 +175,10 @@ def test_figures_are_those_of_a_real_fit(dealer, name):
         if name in ("poisson", "logistic"):
             assert agrees(re.search(r"Residual deviance: +([\d.]+)", problem.stem)[1], fit.deviance)
         if name in ("poisson", "logistic", "gamma"):
-            null = float(re.search(r"Null deviance: +([\d.]+)", problem.stem)[1])
+            null, left = map(float, re.findall(r"deviance: +([\d.]+)", problem.stem))
             # A gamma study's deviances are expected values, not those of these responses.
-            assert null == pytest.approx(fit.null_deviance, rel=0.1 if name == "gamma" else 1e-4)
+            margin = 0.05 * null if name == "gamma" else 1e-4 * null
+            assert null - left == pytest.approx(fit.null_deviance - fit.deviance, abs=margin)
     assert name == "sized" or np.mean(significant) > 0.8
 
 

@@ -16,7 +16,7 @@ def printed_row(stem, term):
     index = {"x": 1, "B": 2}[term]
     if "Std. Error" not in stem:
         return [number(cell) for cell in table(stem)[index][1:]]
-    *_, estimate, error, statistic, p = stem.split("|)\n")[1].splitlines()[index].split()
+    *_, estimate, error, statistic, p = stem.split("|)")[1].splitlines()[index + 1].split()
     assert statistic == p == "?"
     return float(estimate), float(error)
 
