@@ -1,11 +1,13 @@
 """Tries at one problem, whose slopes are 1.2 and 2, line 14 + 2x and gap -2.4."""
 
+from datetime import UTC, datetime
 from string import ascii_uppercase
 
 import pytest
 
 from statdrill.drawing.single import draw
-from statdrill.practice.attempt import Attempt, check, give_up, hint, standings
+from statdrill.edits import Edit
+from statdrill.practice.attempt import Attempt, check, edited, give_up, hint, standings
 
 
 @pytest.fixture(scope="module")
@@ -13,11 +15,15 @@ def problem():
     return draw("simple-slopes", seed=1, pins={"coefficients": "18,1.2,-4,0.8", "at": 2})
 
 
+def typed(attempt, boxes):
+    now = datetime(2020, 3, 1, tzinfo=UTC)
+    return edited(attempt, {letter: Edit(text, now) for letter, text in boxes.items()})
+
+
 def play(problem, *turns, attempt=None):
     attempt = attempt or Attempt(problem, [""] * len(problem.parts))
     for turn in turns:
-        typed = zip("abcde", attempt.typed, strict=True)
-        attempt = check(attempt, [turn.get(letter, old) for letter, old in typed])
+        attempt = check(typed(attempt, turn))
     return attempt
 
 
@@ -34,7 +40,7 @@ def test_a_settled_part_cannot_be_changed(problem):
 
 def test_a_second_try_or_a_hint_earns_half(problem):
     assert standings(play(problem, {"a": "5"}, {"a": "1.2"}))[0].credit == 0.5
-    hinted = hint(play(problem), [""] * 5, 0)
+    hinted = hint(play(problem), 0)
     assert standings(play(problem, {"a": "1.2"}, attempt=hinted))[0].credit == 0.5
 
 
@@ -44,6 +50,11 @@ def test_follow_through_costs_nothing_and_can_be_redone(problem):
     assert (followed.mark.verdict, followed.settled) == ("follow-through", False)
     assert (stale.stale, stale.settled, stale.tries_left) == (True, False, 3)
     assert (redone.settled, redone.credit) == (True, 1)
+
+
+def test_a_new_error_after_follow_through_costs_like_any_other(problem):
+    turns = [{"a": "5", "b": "5.8"}, {"a": "1.2", "b": "77"}, {"b": "2"}]
+    assert [standings(play(problem, *turns[:n]))[1].credit for n in (1, 2, 3)] == [1, 0, 0.5]
 
 
 def test_follow_through_is_final_once_the_earlier_part_is(problem):
@@ -64,5 +75,5 @@ def test_it_is_over_when_every_part_is_or_the_learner_says_so(problem):
     right = {"a": "1.2", "b": "2", "c": "14+2x", "d": "-2.4"}
     assert not play(problem, right).over
     assert play(problem, right, {"e": problem.parts[4].answer}).over
-    ended = give_up(play(problem), ["1.2", "", "", "", ""])
+    ended = give_up(typed(play(problem), {"a": "1.2"}))
     assert (ended.over, standings(ended)[0].credit) == (True, 1)

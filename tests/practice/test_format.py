@@ -18,4 +18,6 @@ def test_a_learner_goes_on_where_they_stopped(tmp_path):
     assert 'id="hint-c"' in page
     assert "2 of 5 right" in client.post("/problem/1", data={"b": "2"}, follow_redirects=True).text
     assert "1 out of 5" in client.get("/mock/1").text
-    assert "taken as the slope" in client.get("/progress").text
+    progress = client.get("/progress").text
+    assert "taken as the slope" in progress
+    assert "Needs work" in progress

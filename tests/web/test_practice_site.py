@@ -42,7 +42,8 @@ def test_the_mistake_then_the_hint_then_the_solution(site):
 def test_a_restart_loses_neither_the_problem_nor_the_tries(site):
     before = post(site("core"), "/problem/1", a="123456")
     assert "2 tries left" in before
-    assert site("core").get("/", follow_redirects=True).text == before
+    after = site("core").get("/", follow_redirects=True).text
+    assert re.sub('data-now=".*?"', "", after) == re.sub('data-now=".*?"', "", before)
 
 
 def test_a_form_sent_twice_is_counted_once(site):
@@ -86,6 +87,50 @@ def test_a_mock_exam_is_marked_on_what_was_saved_in_time(site, clock):
     assert "1 out of 5" in page
     assert "After the time was up: <bdi>2" in page
     assert "1 / 5" in client.get("/mock").text
+
+
+def test_a_blank_mock_that_expires_unseen_is_in_progress_and_comes_back(site, clock):
+    client = site()
+    post(client, "/mock", minutes="10")
+    assert "Needs work" not in client.get("/progress").text
+    clock.wait(minutes=11)
+    page = site().get("/progress").text
+    assert "Needs work" in page
+    assert "0 / 5" in page
+    assert "Problems done</dt><dd>1<" in client.get("/progress").text
+
+
+def test_one_mock_runs_at_a_time(site):
+    client = site()
+    assert [client.post("/mock").location for _ in range(2)] == ["/mock/1"] * 2
+    assert "Start the exam" not in client.get("/mock").text
+    post(client, "/mock/1", action="finish")
+    assert client.post("/mock").location == "/mock/2"
+
+
+def test_a_mock_on_one_topic(site):
+    client = site("core")
+    assert "Logistic regression (1 problem, 8 min)" in client.get("/mock").text
+    assert client.post("/mock", data={"topic": "astrology"}).status_code == 400
+    page = post(client, "/mock", topic="logistic", minutes="")
+    assert "Mock exam: Logistic regression" in page
+    assert page.count('<section class="problem">') == 1
+
+
+def test_the_banks_instructions_are_shown(site, pinned_bank):
+    pinned_bank.write_text('instructions = "Use *no* notes."\n' + pinned_bank.read_text())
+    client = site()
+    for page in (client.get("/problem/1").text, client.get("/mock").text, post(client, "/mock")):
+        assert "Use <em>no</em> notes." in page
+
+
+def test_an_old_page_without_the_script_changes_only_what_was_edited_on_it(site):
+    client = site()
+    post(client, "/mock", minutes="10")
+    post(client, "/mock/1", action="save", **{"1a": "1.2"})
+    old = {"1a": "5", "was.1a": "5", "1b": "2", "was.1b": ""}
+    assert "2 out of 5" in post(client, "/mock/1", action="finish", **old)
+    assert "After you had finished: <bdi>7" in post(client, "/mock/1", **{"1d": "7"})
 
 
 def test_bad_requests_get_a_page_that_says_so(site):

@@ -3,14 +3,16 @@
 No key is shown until every part is over, since one part's solution would give away the next.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from statdrill.algebra.numbers import HALF, ONE, ZERO, Q
+from statdrill.edits import Edit, merged
 from statdrill.marking.marker import Mark, mark_problem
-from statdrill.problem import Part, Problem, Record
+from statdrill.practice.origin import Origin
+from statdrill.problem import Part, Problem, Record, letter
 
 TRIES = 3
 
@@ -20,11 +22,21 @@ class Attempt(Record, frozen=True):
     typed: list[str]
     """What is in the boxes now."""
     focus: str = ""
-    """The topic or family that the learner chose, which the next problem keeps to."""
+    """The topic or exercise that the learner chose, which the next problem keeps to."""
     checks: list[list[str]] = []
+    """What was in the boxes each time that they were marked."""
     hints: dict[int, int] = {}
     """For each part whose hint was asked for, how many checks had been made by then."""
     over: bool = False
+    edits: dict[str, Edit] = {}
+    """The latest edit of each box, by its letter."""
+    origin: Origin | None = None
+    recipe: str = ""
+    """The digest of the recipe that the problem was dealt from."""
+
+    @property
+    def boxes(self) -> dict[str, str]:
+        return {letter(index): text for index, text in enumerate(self.typed)}
 
 
 @dataclass
@@ -37,9 +49,11 @@ class Standing:
     """Each different wrong answer. These alone use up tries."""
     credit: Q = ZERO
     settled: bool = False
+    """Its box is closed: it is right, or out of tries."""
     stale: bool = False
     """It followed from an earlier answer that has since been changed."""
     asked: bool = False
+    """Its hint was asked for."""
 
     @property
     def tries_left(self) -> int:
@@ -52,6 +66,7 @@ class Standing:
         return self.asked or len(self.wrong) >= TRIES - 1
 
     def take(self, mark: Mark, asked: bool) -> None:
+        """Count one more marking of this part. `asked` is whether its hint had been asked for."""
         followed = self.mark if self.mark and self.mark.verdict == "follow-through" else None
         self.stale = bool(followed and mark.verdict == "incorrect" and mark.value == followed.value)
         if self.stale:
@@ -60,7 +75,9 @@ class Standing:
         if mark.verdict == "incorrect":
             if all(mark.value != each.value for each in self.wrong):
                 self.wrong.append(mark)
+                self.credit = ZERO
         elif mark.value and not (self.wrong and self.part.options):
+            # A choice earns nothing after a wrong try, since it may be found by elimination.
             self.credit = max(self.credit, HALF if self.wrong or asked else ONE)
 
 
@@ -80,25 +97,32 @@ def standings(attempt: Attempt) -> list[Standing]:
     return parts
 
 
-def check(attempt: Attempt, typed: Sequence[str]) -> Attempt:
+def edited(attempt: Attempt, edits: Mapping[str, Edit]) -> Attempt:
+    """Put edits into the boxes that are open, and mark nothing."""
+    latest = merged(attempt.edits, edits)
+    typed = [latest[key].text if key in edits else old for key, old in attempt.boxes.items()]
+    return replace(attempt, typed=_boxes(standings(attempt), typed), edits=latest)
+
+
+def check(attempt: Attempt) -> Attempt:
     """Mark what is in the boxes. A blank, unreadable or repeated answer costs no try."""
-    boxes = _boxes(standings(attempt), typed)
+    boxes = attempt.typed
     checks = attempt.checks if attempt.checks[-1:] == [boxes] else [*attempt.checks, boxes]
-    attempt = replace(attempt, typed=boxes, checks=checks)
+    attempt = replace(attempt, checks=checks)
     return replace(attempt, over=all(each.settled for each in standings(attempt)))
 
 
-def hint(attempt: Attempt, typed: Sequence[str], index: int) -> Attempt:
-    hints = {index: len(attempt.checks)} | attempt.hints
-    return replace(attempt, typed=_boxes(standings(attempt), typed), hints=hints)
+def hint(attempt: Attempt, index: int) -> Attempt:
+    return replace(attempt, hints={index: len(attempt.checks)} | attempt.hints)
 
 
-def give_up(attempt: Attempt, typed: Sequence[str]) -> Attempt:
+def give_up(attempt: Attempt) -> Attempt:
     """What has been typed is still marked."""
-    return replace(check(attempt, typed), over=True)
+    return replace(check(attempt), over=True)
 
 
 def _boxes(parts: Sequence[Standing], typed: Sequence[str]) -> list[str]:
+    """`typed`, except that a settled part keeps the answer that settled it."""
     return [
         each.mark.typed if each.settled and each.mark else text
         for each, text in zip(parts, typed, strict=True)

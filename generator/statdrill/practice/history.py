@@ -8,6 +8,7 @@ from typing import Self
 from statdrill.database import connect
 from statdrill.practice.attempt import Attempt
 from statdrill.practice.mock import Mock
+from statdrill.practice.origin import Origin
 from statdrill.problem import Record, decode, encode
 
 FORMAT = 1
@@ -22,20 +23,24 @@ CREATE TABLE results (json BLOB NOT NULL);
 """
 
 
-class Made(Record, frozen=True):
-    """A named mistake that the learner made."""
+class MistakeMade(Record, frozen=True):
+    """A known mistake that the learner made, in the words that they were shown."""
 
     name: str
     title: str
     feedback: str
 
 
-class Result(Record, frozen=True):
-    family: str
+class Result(Record, frozen=True, rename={"template": "family"}):
+    """How one finished problem went."""
+
+    template: str
     at: datetime
     credit: float
     """From 0 to 1, which is every part right at the first try and with no hint."""
-    mistakes: list[Made] = []
+    mistakes: list[MistakeMade] = []
+    origin: Origin | None = None
+    """None in results from the first release, which knew a template by its name alone."""
 
     @property
     def clean(self) -> bool:
@@ -68,15 +73,15 @@ class History:
     def add_result(self, result: Result) -> None:
         self.db.execute("INSERT INTO results VALUES (?)", (encode(result),))
 
-    def fingerprints(self, family: str, most: int) -> list[str]:
+    def fingerprints(self, template: str, most: int) -> list[str]:
         query = "SELECT fingerprint FROM dealt WHERE family = ? ORDER BY rowid DESC LIMIT ?"
-        return [each for (each,) in self.db.execute(query, (family, most))]
+        return [each for (each,) in self.db.execute(query, (template, most))]
 
-    def add_dealt(self, family: str, fingerprint: str) -> None:
-        self.db.execute("INSERT INTO dealt VALUES (?, ?)", (family, fingerprint))
+    def add_dealt(self, template: str, fingerprint: str) -> None:
+        self.db.execute("INSERT INTO dealt VALUES (?, ?)", (template, fingerprint))
 
     def shown(self) -> dict[str, int]:
-        """The id of each family's latest problem, finished or not."""
+        """The number of each exercise's latest problem, finished or not."""
         return dict(self.db.execute("SELECT family, max(id) FROM attempts GROUP BY family"))
 
     def latest_attempt(self, bank: str) -> int | None:
@@ -87,8 +92,8 @@ class History:
         row = self.db.execute("SELECT json FROM attempts WHERE id = ?", (number,)).fetchone()
         return decode(row[0], Attempt) if row else None
 
-    def add_attempt(self, bank: str, attempt: Attempt) -> int:
-        row = (bank, attempt.problem.template, encode(attempt))
+    def add_attempt(self, bank: str, exercise: str, attempt: Attempt) -> int:
+        row = (bank, exercise, encode(attempt))
         return self.db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
 
     def put_attempt(self, number: int, attempt: Attempt) -> None:
@@ -98,6 +103,11 @@ class History:
         """The latest first."""
         query = "SELECT id FROM mocks WHERE bank = ? ORDER BY id DESC LIMIT ?"
         return [each for (each,) in self.db.execute(query, (bank, most))]
+
+    def unmarked_mocks(self) -> list[int]:
+        """Those of every bank."""
+        query = "SELECT id FROM mocks WHERE json_extract(CAST(json AS TEXT), '$.over') IS NOT 1"
+        return [each for (each,) in self.db.execute(query)]
 
     def mock(self, number: int) -> Mock | None:
         row = self.db.execute("SELECT json FROM mocks WHERE id = ?", (number,)).fetchone()

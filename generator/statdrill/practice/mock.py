@@ -6,7 +6,9 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from statdrill.algebra.numbers import ZERO, Q
+from statdrill.edits import Edit, merged, texts
 from statdrill.marking.marker import Mark, mark_problem
+from statdrill.practice.origin import Origin
 from statdrill.problem import Problem, Record, labels, part_labels
 
 GRACE = timedelta(seconds=5)
@@ -19,8 +21,19 @@ class Mock(Record, frozen=True):
     follow_through: float = 1.0
     answers: dict[str, str] = {}
     late: dict[str, str] = {}
-    """What arrived after the time was up. It is shown, and earns nothing."""
+    """What arrived after it was over. It is shown, and earns nothing."""
     over: bool = False
+    finished_early: bool = False
+    edits: dict[str, Edit] = {}
+    """The latest edit of each box, in time or late."""
+    origins: list[Origin] = []
+    """One for each problem."""
+    topic: str = ""
+    """The title of the one topic that it is on, if so."""
+
+    @property
+    def boxes(self) -> dict[str, str]:
+        return {label: self.answers.get(label, "") for label in labels(self.problems)}
 
     def marks(self) -> list[list[Mark]]:
         return [
@@ -36,10 +49,14 @@ class Mock(Record, frozen=True):
         return sum((mark.points for marks in self.marks() for mark in marks), ZERO)
 
 
-def written(mock: Mock, typed: Mapping[str, str], now: datetime, finish: bool = False) -> Mock:
-    """The exam with these answers in it, if there was still time for them."""
-    sent = {label: typed[label] for label in labels(mock.problems) if label in typed}
-    new = {label: text for label, text in sent.items() if text != mock.answers.get(label, "")}
+def written(mock: Mock, edits: Mapping[str, Edit], now: datetime, finish: bool = False) -> Mock:
+    """The exam with these edits in it. They count if there was still time for them."""
+    latest = merged(mock.edits, edits)
+    mock = replace(mock, edits=latest)
     if mock.over or now > mock.ends + GRACE:
-        return replace(mock, late=mock.late | new, over=True)
-    return replace(mock, answers=mock.answers | new, over=finish)
+        late = {key: text for key, text in texts(latest).items() if text != mock.boxes[key]}
+        return replace(mock, late=mock.late | late, over=True)
+    answers = mock.answers | texts(latest)
+    return replace(
+        mock, answers=answers, over=finish, finished_early=finish and now + GRACE < mock.ends
+    )

@@ -1,30 +1,45 @@
-"""The families of problems on offer, and fresh problems from them."""
+"""The exercises and topics on offer, and fresh problems from them."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+from msgspec.structs import replace
 
 from statdrill.authoring import library
 from statdrill.authoring.bank import load_bank
-from statdrill.authoring.fields import listed
+from statdrill.authoring.fields import checked, listed
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer, Dealt
-from statdrill.drawing.shape import with_shape
-from statdrill.errors import located
+from statdrill.drawing.shape import fitting_shapes, with_shape
+from statdrill.errors import UserError, located
+from statdrill.practice.origin import Origin, origin_of, recipe_digest
 from statdrill.problem import encode
 from statdrill.render import html
+from statdrill.settings import Settings
 
 MOCK_PROBLEMS = 5
 _MINUTES_A_PROBLEM = 8
 _DEALERS = 32
 
+Recipes: TypeAlias = dict[str, list[Recipe]]
+"""Under each exercise's name, the ways in which it may be set."""
 
-class Family(NamedTuple):
+
+class Exercise(NamedTuple):
+    """One template, as something to master. The pages call it a kind of problem."""
+
     title: str
-    topic: str
+    origin: Origin
+
+
+class Topic(NamedTuple):
+    title: str
     about: str
-    recipes: list[Recipe]
+    recipes: Recipes
 
 
 class Syllabus:
@@ -33,50 +48,86 @@ class Syllabus:
     def __init__(self, bank: str | Path | None = None, seed: str | None = None) -> None:
         self.bank = None if bank is None else load_bank(bank)
         self.name = str(Path(self.bank.file).resolve()) if self.bank else ""
-        self.title = self.bank.settings.title if self.bank else "Reading regression models"
-        self.follow_through = self.bank.settings.follow_through if self.bank else 1.0
-        self.families: dict[str, Family] = {}
+        self.settings = self.bank.settings if self.bank else Settings("Reading regression models")
+        self.exercises: dict[str, Exercise] = {}
+        self.recipes: Recipes = {}
         self._rng = random.Random(seed)
         self._dealers: dict[bytes, Dealer] = {}
-        for recipe in self._recipes():
-            name, data = recipe.source.name, recipe.source.data
-            words = (
-                data.get("title", name),
-                listed(data.get("topic", "other"))[0],
-                data.get("about", ""),
-            )
-            title, topic, about = map(str, words)
-            self.families.setdefault(name, Family(title, topic, about, [])).recipes.append(recipe)
-        self.topics: dict[str, list[str]] = {}
-        for name, family in self.families.items():
-            self.topics.setdefault(family.topic, []).append(name)
-        if self.bank:
-            self.mock_problems = sum(entry.count for entry in self.bank.entries)
-        else:
-            self.mock_problems = min(MOCK_PROBLEMS, len(self.families))
-        minutes = self.bank.settings.minutes if self.bank else None
-        self.mock_minutes = minutes or min(_MINUTES_A_PROBLEM * self.mock_problems, 240)
+        for recipe in self.bank.possible_recipes() if self.bank else _shipped_recipes():
+            origin = origin_of(recipe.source)
+            name = self.exercise_of(origin.name, origin)
+            if name is None:
+                taken = origin.name in self.exercises
+                name = f"{origin.name}/{len(self.exercises)}" if taken else origin.name
+                title = str(recipe.source.data.get("title", origin.name))
+                self.exercises[name] = Exercise(title, origin)
+            self.recipes.setdefault(name, []).append(recipe)
 
-    def within(self, focus: str) -> list[str]:
-        """The families under `topic:NAME` or `family:NAME`; under anything else, all of them."""
+    def exercise_of(self, template: str, origin: Origin | None) -> str | None:
+        """The exercise that a stored problem belongs to. With no origin, its name has to do."""
+        for name, exercise in self.exercises.items():
+            if (
+                origin.same_template(exercise.origin)
+                if origin
+                else template == exercise.origin.name
+            ):
+                return name
+        return None
+
+    def offers(self, template: str, digest: str) -> bool:
+        """Whether a stored problem's recipe is still here. With no digest, its name has to do."""
+        return any(
+            digest in ("", recipe_digest(recipe), recipe_digest(_held_to_logit(recipe)))
+            for recipes in self.recipes.values()
+            for recipe in recipes
+            if recipe.source.name == template
+        )
+
+    @cached_property
+    def topics(self) -> dict[str, Topic]:
+        """The shipped topics in teaching order, then any others that the templates name."""
+        topics = {name: Topic(t.title, t.about, {}) for name, t in library.topic_words().items()}
+        for exercise, recipes in self.recipes.items():
+            for name, recipe in (pair for each in recipes for pair in _under_topics(each)):
+                topic = topics.setdefault(name, Topic(topic_title(name), "", {}))
+                topic.recipes.setdefault(exercise, []).append(recipe)
+        return {name: topic for name, topic in topics.items() if topic.recipes}
+
+    def topic(self, focus: str) -> Topic | None:
         kind, _, name = focus.partition(":")
-        if kind == "family" and name in self.families:
-            return [name]
-        return self.topics[name] if kind == "topic" and name in self.topics else [*self.families]
+        return self.topics.get(name) if kind == "topic" else None
 
-    def recipe(self, family: str) -> Recipe:
-        return self._rng.choice(self.families[family].recipes)
+    def within(self, focus: str) -> Recipes:
+        """What is under `topic:NAME` or `family:NAME`. Any other focus gives everything."""
+        if topic := self.topic(focus):
+            return topic.recipes
+        name = focus.removeprefix("family:")
+        return {name: self.recipes[name]} if name in self.recipes else self.recipes
 
-    def mock_recipes(self) -> list[Recipe]:
-        """The bank's own paper or, with no bank, problems from as many topics as there can be."""
-        if self.bank:
+    def choose(self, recipes: Sequence[Recipe]) -> Recipe:
+        return self._rng.choice(recipes)
+
+    def mock_length(self, topic: Topic | None = None) -> tuple[int, int]:
+        """A mock exam's number of problems, and the minutes offered for them."""
+        if self.bank and not topic:
+            problems, minutes = sum(each.count for each in self.bank.entries), self.settings.minutes
+        else:
+            problems, minutes = min(MOCK_PROBLEMS, len((topic or self).recipes)), None
+        return problems, minutes or min(_MINUTES_A_PROBLEM * problems, 240)
+
+    def mock_recipes(self, topic: Topic | None = None) -> list[Recipe]:
+        """The bank's own paper, or else different exercises, spread over their main topics."""
+        if self.bank and not topic:
             return self.bank.recipes(str(self._rng.random()))
+        groups: dict[str, list[Recipe]] = {}
+        for recipe in map(self.choose, (topic or self).recipes.values()):
+            groups.setdefault(_topic_names(recipe)[0], []).append(recipe)
         turns = [
-            (turn, self._rng.random(), name)
-            for names in self.topics.values()
-            for turn, name in enumerate(self._rng.sample(names, len(names)))
+            (turn, self._rng.random(), recipe)
+            for group in groups.values()
+            for turn, recipe in enumerate(self._rng.sample(group, len(group)))
         ]
-        return [self.recipe(name) for _, _, name in sorted(turns)[: self.mock_problems]]
+        return [recipe for _, _, recipe in sorted(turns)[:MOCK_PROBLEMS]]
 
     def deal(self, recipe: Recipe, used: Sequence[str]) -> Dealt:
         """A problem in a newly drawn shape, with numbers other than those in `used`."""
@@ -93,9 +144,42 @@ class Syllabus:
             html.check(dealt.problem)
         return dealt
 
-    def _recipes(self) -> list[Recipe]:
-        if self.bank:
-            return self.bank.possible_recipes()
-        first = [entry.template for entry in load_bank("core").entries]
-        names = dict.fromkeys([*first, *library.shipped("templates")])
-        return [Recipe(library.load_template(name)) for name in names]
+
+def topic_title(name: str) -> str:
+    words = library.topic_words().get(name)
+    return words.title if words else name.replace("-", " ").capitalize()
+
+
+def _shipped_recipes() -> list[Recipe]:
+    """The core bank's templates come first."""
+    first = [entry.template for entry in load_bank("core").entries]
+    names = dict.fromkeys([*first, *library.shipped("templates")])
+    return [Recipe(library.load_template(name)) for name in names]
+
+
+def _topic_names(recipe: Recipe) -> list[str]:
+    with located(recipe.source.file), located("topic"):
+        return listed(checked(recipe.source.data.get("topic") or "other", str | list[str]))
+
+
+def _under_topics(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
+    """A template with a choice of links is also logistic regression, when held to the logit."""
+    names = _topic_names(recipe)
+    yield from ((name, recipe) for name in names if name != "logistic")
+    logit = _held_to_logit(recipe)
+    # Numbers that a bank pins may suit only another link.
+    if _has_link_choice(recipe) and (not recipe.pins or recipe.pins.get("link") == ["logit"]):
+        with suppress(UserError):
+            next(fitting_shapes(logit))
+            yield "logistic", logit
+    elif "logistic" in names:
+        yield "logistic", recipe
+
+
+def _held_to_logit(recipe: Recipe) -> Recipe:
+    return replace(recipe, pins={"link": ["logit"]} | recipe.pins)
+
+
+def _has_link_choice(recipe: Recipe) -> bool:
+    shape = recipe.source.data.get("shape")
+    return isinstance(shape, dict) and "link" in shape

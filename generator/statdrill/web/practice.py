@@ -1,24 +1,23 @@
 """The site of `statdrill practice`."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from flask import Flask, abort, request
 from werkzeug import Response
 
+from statdrill import edits
 from statdrill.database import transaction
 from statdrill.practice import attempt as attempts
 from statdrill.practice import schedule
 from statdrill.practice.history import History
-from statdrill.practice.syllabus import Syllabus
+from statdrill.practice.syllabus import Syllabus, topic_title
 from statdrill.practice.tutor import Tutor
-from statdrill.problem import letter
 from statdrill.settings import MAX_MINUTES
-from statdrill.web import guards
+from statdrill.web import autosave, guards
 from statdrill.web.address import Address
 from statdrill.web.site import Clock, live_reading, new_app, page, see, utc_now
 
@@ -71,8 +70,9 @@ class _Practice:
             return see("problem", number=tutor.current())
 
     def start(self) -> Response:
+        focus, after = request.form.get("focus", ""), request.form.get("after", type=int)
         with self.tutor() as tutor:
-            return see("problem", number=tutor.start(request.form.get("focus", "")))
+            return see("problem", number=tutor.start(focus, after))
 
     def problem(self, number: int) -> str:
         with self.tutor() as tutor:
@@ -84,58 +84,89 @@ class _Practice:
         at = request.args.get("at", type=int)
         if at not in unsettled:
             at = [*wanted, *unsettled][0] if attempt.checks and not attempt.over else None
-        return self.page("practice.html", number=number, attempt=attempt, parts=parts, at=at)
+        topic = self.syllabus.topic(attempt.focus)
+        return self.page(
+            "practice.html",
+            number=number,
+            attempt=attempt,
+            parts=parts,
+            at=at,
+            topic=topic.title if topic else topic_title(attempt.problem.topic),
+            page_id=autosave.page_id(str(self.folder.resolve()), number, attempt.problem.stem),
+            now=tutor.now,
+        )
 
-    def answer(self, number: int) -> Response:
-        form, index = request.form, request.form.get("hint", type=int)
+    def answer(self, number: int) -> Response | dict[str, object]:
+        action, index = request.form.get("action"), request.form.get("hint", type=int)
+
+        def step(attempt: attempts.Attempt) -> attempts.Attempt:
+            attempt = attempts.edited(attempt, edits.posted(request.form, attempt.boxes, tutor.now))
+            if action == "autosave":
+                return attempt
+            if index is not None and 0 <= index < len(attempt.typed):
+                return attempts.hint(attempt, index)
+            return attempts.give_up(attempt) if action == "solution" else attempts.check(attempt)
+
         with self.tutor() as tutor:
-            attempt = tutor.history.attempt(number) or abort(404, _GONE)
-            typed = [form.get(letter(i), old).strip() for i, old in enumerate(attempt.typed)]
-            if index is not None and 0 <= index < len(typed):
-                tutor.work(number, partial(attempts.hint, typed=typed, index=index))
-            else:
-                step = attempts.give_up if form.get("action") == "solution" else attempts.check
-                tutor.work(number, partial(step, typed=typed))
+            attempt = tutor.work(number, step) or abort(404, _GONE)
+        if action == "autosave":
+            return autosave.reply(_status(attempt.over, attempt.boxes), attempt.boxes, tutor.now)
         return see("problem", number=number, at=index)
 
     def progress(self) -> str:
         with self.tutor() as tutor:
-            results = tutor.history.results()
+            results, skills, mocks = tutor.results(), tutor.skills(), tutor.mocks(_LISTED)
         return self.page(
             "progress.html",
             results=results,
-            skills=schedule.skills(results, [*self.syllabus.families]),
+            skills=skills,
+            mocks=mocks,
             mistakes=schedule.commonest(results, _LISTED),
             now=tutor.now,
         )
 
     def mocks(self) -> str:
         with self.tutor() as tutor:
-            numbers = tutor.history.mocks(self.syllabus.name, _LISTED)
-            sat = {number: tutor.sit(number, {}) for number in numbers}
-        return self.page("mocks.html", sat=sat, most=MAX_MINUTES)
+            mocks = tutor.mocks(_LISTED)
+        running = next((number for number, mock in mocks.items() if not mock.over), None)
+        return self.page("mocks.html", mocks=mocks, running=running, most=MAX_MINUTES)
 
     def start_mock(self) -> Response:
-        minutes = (
-            request.form.get("minutes", 0, int) if request.form else self.syllabus.mock_minutes
-        )
+        form = request.form
+        topic = self.syllabus.topics.get(form.get("topic", ""))
+        if form.get("topic") and not topic:
+            abort(400, "There is no such topic here. Go back, reload the page and choose again.")
+        _, offered = self.syllabus.mock_length(topic)
+        minutes = form.get("minutes", 0, int) if form.get("minutes") else offered
         if not 1 <= minutes <= MAX_MINUTES:
             abort(400, f"Go back and give the time as 1 to {MAX_MINUTES} minutes.")
         with self.tutor() as tutor:
-            return see("mock", number=tutor.start_mock(minutes))
+            return see("mock", number=tutor.start_mock(minutes, topic))
 
     def mock(self, number: int) -> str:
         with self.tutor() as tutor:
             mock = tutor.sit(number, {}) or abort(404, _GONE)
-        if mock.over:
-            return self.page("mock-marked.html", mock=mock)
-        seconds = max((mock.ends - tutor.now).total_seconds(), 0)
-        return self.page("mock.html", number=number, mock=mock, seconds=seconds)
+        return self.page(
+            "mock-marked.html" if mock.over else "mock.html",
+            number=number,
+            mock=mock,
+            page_id=autosave.page_id(number, mock.ends),
+            now=tutor.now,
+        )
 
     def sit(self, number: int) -> Response | dict[str, object]:
         action = request.form.get("action")
         with self.tutor() as tutor:
-            mock = tutor.sit(number, request.form, action == "finish") or abort(404, _GONE)
+            mock = tutor.history.mock(number) or abort(404, _GONE)
+            posted = edits.posted(request.form, mock.boxes, tutor.now)
+            mock = tutor.sit(number, posted, action == "finish") or mock
         if action == "autosave":
-            return {"text": "Time is up." if mock.over else "Saved."}
+            boxes = mock.boxes | mock.late
+            return autosave.reply(_status(mock.over, boxes), boxes, tutor.now)
         return see("mock", number=number)
+
+
+def _status(over: bool, boxes: Mapping[str, str]) -> str:
+    if over:
+        return "This is over, so changes do not count. Reload the page to see how it went."
+    return "Saved." if any(boxes.values()) else ""

@@ -272,11 +272,6 @@ addEventListener("submit", (event) => {
   }
 });
 
-// What is too wide for a phone scrolls, so the keyboard has to be able to reach it.
-for (const block of document.querySelectorAll(".display, .stem, .ask, .verdict, .hint, .worked, .choices label > span")) {
-  if (block.scrollWidth > block.clientWidth) block.tabIndex = 0;
-}
-
 // ---- A mock exam's clock. When it runs out, the exam is handed in with no question asked.
 
 const clock = document.querySelector(".clock");
