@@ -77,7 +77,10 @@ class PartSpec(Table, frozen=True):
     points: Points = 1
     method: Text = ""
     result: Text = ""
-    check: Text = ""
+    check: Text | bool = ""
+    """The words before the check. False leaves the check out."""
+    usual: list[str] = []
+    """Which of the mistakes came with the query. Set by the defaults, not by an author."""
 
 
 class CaseSpec(Table, frozen=True):
