@@ -225,3 +225,25 @@ def test_a_long_answer_is_shown_whole_with_its_reading(page, practice, accessibl
     assert given.evaluate("box => box.scrollWidth <= box.clientWidth")
     expect(page.locator("#reading-a")).to_have_text("Read as 1.2")
     accessible(page)
+
+
+def test_a_proxys_page_in_answer_to_a_press_loses_nothing(mock):
+    url = mock.url
+    mock.route(url, lambda route: route.fulfill(content_type="text/html", body="<h1>Log in</h1>"))
+    box(mock, "1a").fill("1.2")
+    mock.click(".bar [value=save]")
+    expect(mock.locator("h1")).to_have_text("Log in")
+    mock.unroute(url)
+    expect(box(opened(mock, url), "1a")).to_have_value("1.2")
+
+
+def test_choosing_a_topic_for_practice_or_a_mock(page, start, tmp_path, accessible):
+    url = start("practice", "--no-browser", "--data", tmp_path).url
+    page.goto(f"{url}progress")
+    page.get_by_role("button", name="Practise Logistic regression").click()
+    expect(page.locator("h1")).to_have_text("Logistic regression")
+    page.goto(f"{url}mock")
+    accessible(page)
+    page.select_option("select", "coding")
+    page.get_by_role("button", name="Start on this topic").click()
+    expect(page.locator("h1")).to_have_text("Mock exam: Coding factors")

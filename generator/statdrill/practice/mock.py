@@ -23,7 +23,8 @@ class Mock(Record, frozen=True):
     late: dict[str, str] = {}
     """What arrived after it was over. It is shown, and earns nothing."""
     over: bool = False
-    finished_early: bool = False
+    finished: datetime | None = None
+    """When the learner finished it, if that was before the time was up."""
     edits: dict[str, Edit] = {}
     """The latest edit of each box, in time or late."""
     origins: list[Origin] = []
@@ -56,7 +57,5 @@ def written(mock: Mock, edits: Mapping[str, Edit], now: datetime, finish: bool =
     if mock.over or now > mock.ends + GRACE:
         late = {key: text for key, text in texts(latest).items() if text != mock.boxes[key]}
         return replace(mock, late=mock.late | late, over=True)
-    answers = mock.answers | texts(latest)
-    return replace(
-        mock, answers=answers, over=finish, finished_early=finish and now + GRACE < mock.ends
-    )
+    finished = now if finish and now < mock.ends else None
+    return replace(mock, answers=mock.answers | texts(latest), over=finish, finished=finished)

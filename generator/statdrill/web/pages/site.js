@@ -199,15 +199,22 @@ async function press(button) {
   report();
   try {
     const { reply, sent } = await send(button.name, button.value);
-    forget(sent);
+    // Some other page, such as a proxy's login, does not mean that the edits arrived.
+    if ((await reply.text()).includes(autosave.dataset.page)) forget(sent);
     failing = false;
-    say("Received. Loading the page…");
-    afterPause("press", PATIENCE, () => (pressed = null));
+    say("Loading the page…");
+    afterPause("press", PATIENCE, resume);
     location.replace(reply.headers.get("Content-Location") ?? reply.url);
   } catch {
     [pressed, unanswered] = [null, button];
     failed();
   }
+}
+
+// The page is still here, or is back, after a press.
+function resume() {
+  pressed = null;
+  save();
 }
 
 function edited(box) {
@@ -230,11 +237,7 @@ if (autosave) {
   }
   addEventListener("focus", save);
   addEventListener("online", save);
-  addEventListener("pageshow", (event) => {
-    if (!event.persisted) return;
-    pressed = null;
-    save();
-  });
+  addEventListener("pageshow", (event) => event.persisted && resume());
   addEventListener("pagehide", () => unsent.size && save());
   document.addEventListener("visibilitychange", () => (unsent.size || !document.hidden) && save());
   addEventListener("beforeunload", (event) => {
