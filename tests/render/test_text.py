@@ -14,7 +14,8 @@ from statdrill.render import html, markdown, plot
 def test_markup_in_text_stays_text():
     page = html.text("R&D <script>x</script> [a](javascript:b) ![c](http://d/e) `Pr(>|t|)` <2e-16")
     assert page == (
-        "<p>R&amp;D &lt;script&gt;x&lt;/script&gt; a c <code>Pr(&gt;|t|)</code> &lt;2e-16</p>"
+        "<p>R&amp;D &lt;script&gt;x&lt;/script&gt; a (javascript:b) c "
+        "<code>Pr(&gt;|t|)</code> &lt;2e-16</p>"
     )
     assert "<b>" not in html.text(r"\(\text{<b>x</b>}\)")
 

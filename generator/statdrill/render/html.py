@@ -11,8 +11,8 @@ from markupsafe import Markup
 from statdrill.errors import located
 from statdrill.paper import Paper
 from statdrill.problem import Problem, letter
-from statdrill.render import phrases, plot
-from statdrill.render.markup import Element, converter, mathml
+from statdrill.render import phrases, plot, unshown, wrap_blocks, wrap_math
+from statdrill.render.markup import Element, converter
 
 _TAGS = {
     "Paragraph": "p",
@@ -25,10 +25,7 @@ _TAGS = {
     "Emphasis": "em",
     "HtmlBlock": "p",
 }
-_LONG = 64
-"""A side of an equation with more LaTeX than this may also break at + and −."""
 _RELATION = re.compile(r" (?== |\\approx )")
-_SIGN = re.compile(r" (?=[-+] )")
 
 
 def _write(element: Element | str) -> str:
@@ -66,36 +63,22 @@ def _table(table: Element) -> str:
 
 
 def _math(latex: str, display: bool) -> str:
-    """MathML never wraps, so long math is set as several pieces that a phone can break between."""
-    if not display and len(latex) <= _LONG:
-        return mathml(latex)
-    body = "<wbr>".join(map(_side, sides(latex)))
-    if not display:
-        return body
-    # A long piece may still have to scroll, and then the keyboard must be able to reach it.
-    focus = ' tabindex="0"' * (len(latex) > _LONG // 2)
-    body = body.replace("<math>", '<math displaystyle="true">')
-    return f'<span class="display"{focus}>{body}</span>'
+    body = wrap_math.wrapped(latex, display)
+    return f'<span class="display">{body}</span>' if display else body
 
 
 def sides(latex: str) -> list[str]:
     """An equation cut at its equals signs, into pieces that can each be set alone."""
-    first, *rest = _split(latex, _RELATION) or [""]
+    first, *rest = _split(latex) or [""]
     return [first, *["{}" + side for side in rest]]
 
 
-@lru_cache(maxsize=4096)
-def _side(latex: str) -> str:
-    first, *terms = _split(latex, _SIGN) if len(latex) > _LONG else [latex]
-    return "<wbr>".join([mathml(first), *[mathml("{}" + term) for term in terms]])
-
-
-def _split(latex: str, at: re.Pattern[str]) -> list[str]:
+def _split(latex: str) -> list[str]:
     """Split only outside braces and brackets."""
     if r"\begin" in latex:
         return [latex]
     pieces, held = [], ""
-    for piece in at.split(latex):
+    for piece in _RELATION.split(latex):
         held = f"{held} {piece}" if held else piece
         if _is_closed(held):
             pieces.append(held)
@@ -103,7 +86,6 @@ def _split(latex: str, at: re.Pattern[str]) -> list[str]:
     return [*pieces, held] if held else pieces
 
 
-@lru_cache(maxsize=4096)
 def _is_closed(latex: str) -> bool:
     count = latex.count
     return (
@@ -124,13 +106,13 @@ with_latex = converter(
 
 @lru_cache(maxsize=1024)
 def text(markdown: str) -> Markup:
-    return Markup(_convert(markdown))
+    return Markup(wrap_blocks.wrapped(_convert(markdown)))
 
 
 @lru_cache(maxsize=1024)
 def inline(markdown: str) -> Markup:
     """Text of one paragraph, without the paragraph."""
-    return Markup(unwrapped(_convert(markdown)))
+    return Markup(unwrapped(wrap_blocks.wrapped(_convert(markdown))))
 
 
 def unwrapped(block: str) -> str:
@@ -186,7 +168,14 @@ def paper(item: Paper, solution: bool = False) -> str:
 
 
 def check(item: Problem) -> None:
-    """Raise if any of the problem's text cannot be set, naming the text."""
+    """Raise if any of a new problem's text cannot be shown as written, naming the text."""
     for place, markdown in phrases.texts(item):
         with located(place):
-            _convert(markdown)
+            check_text(markdown)
+
+
+@lru_cache(maxsize=4096)
+def check_text(markdown: str) -> None:
+    """Raise if the math is broken, or if something would be left out, such as an image."""
+    _convert(markdown)
+    unshown.refuse(markdown)

@@ -1,7 +1,7 @@
 """The one path from a problem's Markdown to every format.
 
-Math is lifted out, the rest is parsed to a small tree, and a format writes the tree. Raw HTML,
-links and images never pass: they are kept as plain text.
+Math is lifted out, the rest is parsed to a small tree, and a format writes the tree. Nothing active
+passes: raw HTML stays text, a link is followed by its address, and an image leaves its description.
 """
 
 import re
@@ -34,7 +34,7 @@ class Element(NamedTuple):
     Table, TableHead, TableRow, TableCell, HardBreak, Rule; any other is just its children."""
     children: list["Element | str"]
     detail: Any = None
-    """A list's first number (None for bullets); a table's alignments."""
+    """A list's first number (None for bullets); a table's alignments; a link's address."""
 
 
 def tidy_math(latex: str) -> str:
@@ -96,7 +96,10 @@ def parse(text: str) -> Element:
             if len(stack) > _MAX_DEPTH:
                 raise UserError(f"the text is nested over {_MAX_DEPTH} deep. Flatten it.")
         elif kind == "End":
-            stack.pop()
+            ended = stack.pop()
+            if ended.tag == "Link" and ended.detail["link_type"] not in ("Autolink", "Email"):
+                where = " ".join(filter(None, [ended.detail["dest_url"], ended.detail["title"]]))
+                ended.children.append(f" ({where})")
         elif kind in ("Code", "HardBreak", "Rule"):
             children.append(Element(kind, [body] if body else []))
         else:

@@ -69,4 +69,5 @@ def texts(problem: Problem) -> Iterator[tuple[str, str]]:
 
 
 def moment(when: datetime) -> str:
+    """A date and time in full, with its zone if it has one."""
     return f"{when:%A} {when.day} {when:%B %Y, %H:%M %Z}".strip()
