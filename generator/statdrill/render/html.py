@@ -167,11 +167,14 @@ def paper(item: Paper, solution: bool = False) -> str:
     return _page("solutions.html" if solution else "handout.html", paper=item)
 
 
-def check(item: Problem) -> None:
-    """Raise if any of a new problem's text cannot be shown as written, naming the text."""
+def check(item: Problem, issued: bool = False) -> None:
+    """Raise if any of the problem's text cannot be shown as written, naming the text.
+
+    Once a problem is `issued`, its wording stands, and only broken math is refused.
+    """
     for place, markdown in phrases.texts(item):
         with located(place):
-            check_text(markdown)
+            (_convert if issued else check_text)(markdown)
 
 
 @lru_cache(maxsize=4096)
