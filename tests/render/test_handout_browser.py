@@ -156,6 +156,12 @@ def test_a_choice_made_by_keyboard_is_kept(tab):
     expect(option(tab, "B")).to_be_checked()
 
 
+def test_it_warns_of_a_subtraction_that_looks_like_a_range(tab):
+    for typed, warnings in (("18.5-23", 1), ("-4.5", 0), ("3 – 4", 1), ("1e-3", 0), ("2*3-4", 0)):
+        box(tab, "1a").fill(typed)
+        expect(tab.get_by_role("alert")).to_have_count(warnings)
+
+
 def test_it_saves_no_empty_file(tab):
     files = []
     tab.on("download", lambda file: files.append(file))

@@ -40,13 +40,26 @@ function answers() {
 
 const isSaved = () => read(FILE).answers === JSON.stringify(answers());
 
+// 3-4 may be a range, or odds, and then it waits for the instructor.
+function warnOfDash(box) {
+  let note = box.parentElement.querySelector(".warning");
+  if (!/^\s*[\d.,]+\s*%?\s*[-−–]\s*[\d.,]+\s*%?\s*$/.test(box.value)) return note?.remove();
+  if (note) return;
+  note = Object.assign(document.createElement("small"), { className: "warning", role: "alert" });
+  note.textContent = "This may be taken for a range. Type the result of the subtraction.";
+  box.parentElement.append(note);
+}
+
 // The boxes always show the draft, and are never the source of it.
 function show(remark = "") {
   const draft = read(DRAFT);
   for (const box of boxes) {
     const text = draft[box.name] ?? "";
     if (box.type === "radio") box.checked = box.value === text;
-    else if (box.value !== text) box.value = text;
+    else {
+      if (box.value !== text) box.value = text;
+      warnOfDash(box);
+    }
   }
   const count = Object.keys(answers()).length;
   const { at } = read(FILE);
