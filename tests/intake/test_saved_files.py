@@ -52,7 +52,6 @@ def test_loose(tmp_path, name, encoding):
         ("[1]", "not an answer file"),
         (saved(statdrill=2), "newer statdrill"),
         (saved(assignment="hw2"), "for another assignment"),
-        (saved(answers={"1a": " "}), "every answer blank"),
         (saved(name="x" * 2**20), "limit of 1 MB"),
     ],
     ids=lambda value: value[:20],
@@ -62,6 +61,12 @@ def test_one_broken_file_does_not_stop_the_class(tmp_path, content, notice):
     assert answers(intake) == [(ZOE, {"1a": "56"})]
     (message,) = intake.notices
     assert message.startswith("a.json was not read: ") and notice in message
+
+
+def test_a_file_with_every_answer_blank_is_only_a_notice(tmp_path):
+    intake = read(write(tmp_path, saved(answers={"1a": " "}), "a.json"))
+    assert intake.submissions == []
+    assert intake.notices == [f"a.json: '{JOSE}' saved it with every answer blank."]
 
 
 def test_edited_by_hand(tmp_path):
@@ -121,6 +126,22 @@ def test_the_name_that_an_lms_gives(download, students, name):
     assert (answers(own), own.notices) == ([(JORG, {"1a": "56"})], [])
     (work,) = held(download({name: saved(JOSE)}, students=students))
     assert (work.candidates, work.answers) == ((JOSE, JORG), {"1a": "56"})
+
+
+@pytest.mark.parametrize(
+    ("name", "uploaded", "late"),
+    [
+        ("musterjorg_503_88123_hw.json", None, False),
+        ("musterjorg_LATE_503_88123_hw.json", None, True),
+        ("musterjorg_503_88123_LATE_hw.json", None, False),
+        ("HW_jmuster_attempt_2027-02-03-09-40-22_hw.json", datetime(2027, 2, 3, 9, 40, 22), False),
+        ("1-2 - Jörg Muster - Feb 3, 2027 940 PM/hw.json", datetime(2027, 2, 3, 21, 40), False),
+        ("1-2 - Jörg Muster - 3 February 2027 1205 AM/a.json", datetime(2027, 2, 3, 0, 5), False),
+    ],
+)
+def test_what_an_lms_says_of_the_time(download, name, uploaded, late):
+    (work,) = download({name: saved(JORG)}).submissions
+    assert (work.student, work.uploaded, work.marked_late) == (JORG, uploaded, late)
 
 
 def test_anonymous_uploads(download):

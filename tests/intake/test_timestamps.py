@@ -33,6 +33,10 @@ def test_with_a_zone(text):
         "Saturday, 13 February 2027, 12:00 PM",
         "2027/02/13 12:00:00 PM AST",
         "46431.5",
+        "Samstag, 13. Februar 2027 um 12:00 Uhr",
+        "samedi 13 février 2027 à 12h00",
+        "sáb, 13 de feb de 2027, 12:00 p.\xa0m.",
+        "13/02/2027 12.00.00",
     ],
 )
 def test_without_a_zone_it_has_none(text):
@@ -65,6 +69,8 @@ def test_an_open_order_that_decides_nothing(tmp_path):
         tmp_path, f"3/4/2027 12:00,{JOSE},1", f"5/4/2027 12:00,{JOSE},2", f"4/4/2027 12:00,{ZOE},2"
     )
     assert [submission.at.month for submission in intake.submissions] == [4, 4, 4]
+    others = [work.at_otherwise and work.at_otherwise.month for work in intake.submissions]
+    assert others == [3, 5, None]
     (notice,) = intake.notices
     assert "read as 3 April 2027, not 4 March 2027" in notice
 

@@ -47,6 +47,52 @@ def test_a_percent_cell_keeps_its_sign(tmp_path):
     assert (submission.suspect, submission.row) == ({}, 3)
 
 
+@pytest.mark.parametrize(
+    ("value", "code", "typed"),
+    [
+        (2900, '"$"#,##0_);[Red]\\("$"#,##0\\)', "$2900"),
+        (2900, 6, "$2900"),
+        (-2900.125, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)', "-$2900.125"),
+        (2900, "[$£-809]#,##0", "£2900"),
+        (2.5, "#,##0.00\\ [$€-407]", "2.5 €"),
+        (2.5, '#,##0.00\\ "€";[Red]-#,##0.00\\ "€"', "2.5 €"),
+        (29, "[$CHF-807] 0", "CHF 29"),
+        (29, '"R$" 0.00', "R$29"),
+        (29, "[$-409]0.00", "29"),
+        (-3, "0_);(0)", "-3"),
+        (1350, "#,##0", "1350"),
+        (1 / 3, "# ?/?", "1/3"),
+        (-1.5, 13, "-3/2"),
+        (0.123456789, "# ?/?", "0.123456789"),
+        (12345, "0000000", "0012345"),
+        (12345678, "000\\-00\\-0000", "012-34-5678"),
+        (12345, "000", "12345"),
+        (0.126, "0.00", "0.126"),
+    ],
+)
+def test_a_format_gives_back_what_was_typed(value, code, typed):
+    (sheet,) = read_sheets(xlsx(A=[[(value, code)]]))
+    assert sheet.rows[0].cells == (typed,)
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "shown", "typed"),
+    [
+        ('currency" office:currency="USD', -2900, "($2,900.00)", "-$2900"),
+        ('currency" office:currency="EUR', 2.5, "2,50 €", "2.5 €"),
+        ('currency" office:currency="GBP', 2, "", "GBP 2"),
+        ("float", 0.75, "3/4", "3/4"),
+        ("float", 12345, "0012345", "0012345"),
+        ("float", 0.126, "0.13", "0.126"),
+        ("percentage", 0.126, "13%", "12.6%"),
+    ],
+)
+def test_formats_in_ods(kind, value, shown, typed):
+    cell = f'office:value-type="{kind}" office:value="{value}"><text:p>{shown}</text:p>'
+    row = f"<table:table-row><table:table-cell {cell}</table:table-cell></table:table-row>"
+    assert read_sheets(ods(row))[0].rows[0].cells == (typed,)
+
+
 def test_dates_times_and_errors(tmp_path):
     row = [JOSE, (date(2027, 3, 4), "d-mmm"), (time(3, 2), "h:mm"), (2.5, "[h]:mm:ss")]
     book = xlsx(A=[HEADER, row], edit=lambda s: s.write_formula(1, 4, "=-4+x", None, "#NAME?"))

@@ -36,7 +36,7 @@ def check_day_and_month(intake: Intake) -> None:
         notices.setdefault(
             submission.source,
             f"{submission.place}: the date was read as {taken}, not {possible}, and the others"
-            " likewise. That decides nothing among these files.",
+            " likewise. Either way, the same answers are the latest.",
         )
     intake.notices += notices.values()
 

@@ -6,17 +6,19 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from statdrill.errors import UserError, listed
 from statdrill.intake.ambiguous_dates import check_day_and_month
-from statdrill.intake.archive import File, files_in
-from statdrill.intake.entry import Entry
+from statdrill.intake.archive import FoundFile, files_in
+from statdrill.intake.attempts import settled
 from statdrill.intake.layout import Layout, layout_of
 from statdrill.intake.responses import Responses
 from statdrill.intake.saved import looks_saved, read_saved
 from statdrill.intake.submission import Intake, Submission
-from statdrill.intake.uploads import filed_under, uploader
+from statdrill.intake.uploads import Upload, filed_under, upload_of
 from statdrill.roster.columns import identity_columns
-from statdrill.roster.identity import same_id
+from statdrill.roster.identity import Identity, same_id
 from statdrill.roster.matching import Directory, Habits, Match
 from statdrill.student import Student
 from statdrill.tables.read import read_sheets
@@ -76,41 +78,57 @@ class _Reader:
         self.intake = Intake()
         self.folder = Path()
 
-    def saved_file(self, file: File) -> None:
-        entry = read_saved(
+    def saved_file(self, file: FoundFile) -> None:
+        work = read_saved(
             file.data,
             assignment=self.assignment,
             labels=self.labels,
             received=file.received,
             notify=partial(self._notify, file.name),
         )
-        senders = self.directory.uploaders(uploader(file.name) or filed_under(file.name))
-        self._admit(entry, self._match(entry, Habits(), senders), file.name)
+        if work:
+            id, name = work.identity.values()
+            who = Identity(ids=(id,) if id else (), name=name)
+            upload = upload_of(file.name) or Upload(filed_under(file.name))
+            work = self._placed(work, file.name, upload)
+            senders = self.directory.uploaders(upload.who)
+            self.intake.submissions.append(self._matched(work, who, Habits(), senders))
 
-    def table(self, file: File) -> None:
-        senders = self.directory.uploaders(who) if (who := uploader(file.name)) else frozenset()
+    def table(self, file: FoundFile) -> None:
+        upload = upload_of(file.name) or Upload(Identity())
         layouts = self._layouts(file)
         found = []
         sheet_of: dict[str, str] = {}
         for sheet, layout in layouts.items():
             source = f"{file.name}, sheet '{sheet}'" if len(layouts) > 1 else file.name
-            notify = partial(self._notify, source)
-            entries = Responses(layout, self.labels, self.percent_labels, notify).entries()
-            habits = self.directory.habits([entry.who for entry in entries])
-            for entry in entries:
-                if senders:  # a student's own table cannot vouch for its times
-                    entry.at = entry.at_otherwise = None
-                match = self._match(entry, habits, senders)
-                if not match.doubt and sheet_of.setdefault(match.students[0], sheet) != sheet:
+            for work in self._rows(layout, source, upload):
+                if work.student and sheet_of.setdefault(work.student, sheet) != sheet:
                     raise UserError(
-                        f"sheets {listed([sheet_of[match.students[0]], sheet])} both have answers"
-                        f" from '{match.students[0]}'. Hide or delete any that is for other work."
+                        f"sheets {listed([sheet_of[work.student], sheet])} both have answers"
+                        f" from '{work.student}'. Hide or delete any that is for other work."
                     )
-                found.append((entry, match, source))
-        for entry, match, source in found:
-            self._admit(entry, match, source)
+                found.append(work)
+        self.intake.submissions += found
 
-    def _layouts(self, file: File) -> dict[str, Layout]:
+    def _rows(self, layout: Layout, source: str, upload: Upload) -> list[Submission]:
+        notify = partial(self._notify, source)
+        attempts = Responses(layout, self.labels, self.percent_labels, notify).attempts()
+        habits = self.directory.habits([attempt.who for attempt in attempts])
+        senders = self.directory.uploaders(upload.who)
+        for place, attempt in enumerate(attempts):
+            work = self._placed(attempt.work, source, upload)
+            if senders:  # a student's own table cannot vouch for its times
+                work = replace(work, at=None, at_otherwise=None)
+            if self.versions and "version" not in layout.roles:  # a key has it under "student"
+                written = (id for id in attempt.who.ids if id in self.versions.values())
+                work = replace(work, version=next(written, ""))
+            work = self._matched(work, attempt.who, habits, senders)
+            attempts[place] = attempt._replace(work=work)
+        if layout.has_times and not senders:
+            return settled(attempts, notify)
+        return [attempt.work for attempt in attempts]
+
+    def _layouts(self, file: FoundFile) -> dict[str, Layout]:
         """The sheets that hold answers, by name."""
         sheets = read_sheets(file.data, self.encoding)
         shown = [sheet for sheet in sheets if not sheet.hidden] or sheets
@@ -135,11 +153,11 @@ class _Reader:
             self._notify(file.name, f"hidden or without answers, and not read: {listed(others)}.")
         return usable
 
-    def _match(self, entry: Entry, habits: Habits, senders: frozenset[str]) -> Match:
+    def _match(self, who: Identity, habits: Habits, senders: frozenset[str]) -> Match:
         if self.versions:
-            id = next(iter(entry.who.keys), entry.who.name)
+            id = next(iter(who.keys), who.name)
             return Match((same_id(id),)) if id else Match((), "No student is named.")
-        match = self.directory.match(entry.who, habits)
+        match = self.directory.match(who, habits)
         if senders and senders.isdisjoint(match.students):
             return Match(
                 (*match.students, *sorted(senders)),
@@ -149,36 +167,31 @@ class _Reader:
             )
         return match
 
-    def _admit(self, entry: Entry, match: Match, source: str) -> None:
-        version, doubt = self._version(entry)
+    def _placed(self, work: Submission, source: str, upload: Upload) -> Submission:
+        file = str(self.folder / source)
+        return replace(work, source=source, file=file, uploaded=upload.at, marked_late=upload.late)
+
+    def _matched(
+        self, work: Submission, who: Identity, habits: Habits, senders: frozenset[str]
+    ) -> Submission:
+        """The work with its student and version, or else with the reason why it is held."""
+        match = self._match(who, habits, senders)
+        version, doubt = self._version(work.version)
         known = None if match.doubt else self.directory.students.get(match.students[0])
-        reason = " ".join(filter(None, (match.doubt, doubt, entry.doubt)))
-        self.intake.submissions.append(
-            Submission(
-                student="" if reason else match.students[0],
-                name=(known and known.name) or entry.who.name,
-                version=version,
-                identity=entry.written,
-                answers=entry.answers,
-                damaged=entry.damaged,
-                suspect=entry.suspect,
-                at=entry.at,
-                at_otherwise=entry.at_otherwise if entry.at_otherwise != entry.at else None,
-                source=source,
-                file=str(self.folder / source),
-                row=entry.row,
-                reason=reason,
-                candidates=match.students if reason else (),
-            )
+        reason = " ".join(filter(None, (match.doubt, doubt, work.reason)))
+        return replace(
+            work,
+            student="" if reason else match.students[0],
+            name=(known and known.name) or who.name,
+            version=version,
+            reason=reason,
+            candidates=match.students if reason else (),
         )
 
-    def _version(self, entry: Entry) -> tuple[str, str]:
+    def _version(self, written: str) -> tuple[str, str]:
         """The version, or else why there is none."""
         if not self.versions:
             return "", ""
-        written = entry.version
-        if written is None:  # a key has the version under "student"
-            written = next((id for id in entry.who.ids if id in self.versions.values()), "")
         if version := self.versions.get(written.casefold().removeprefix("version").strip(" .:()")):
             return version, ""
         if not written:

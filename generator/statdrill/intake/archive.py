@@ -27,7 +27,7 @@ _READABLE = re.compile(r"\.(json|txt|csv|tsv|xlsx|xlsm|xls|ods|zip)$|\.answers[^
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$|~\$|\.~lock\.)")
 
 
-class File(Record, frozen=True):
+class FoundFile(Record, frozen=True):
     name: str
     """Its path from the file or folder that the user named."""
     data: bytes
@@ -37,7 +37,7 @@ class File(Record, frozen=True):
     """Whether the user asked for this very file."""
 
 
-def files_in(path: Path, notify: Callable[[str], None]) -> Iterator[File]:
+def files_in(path: Path, notify: Callable[[str], None]) -> Iterator[FoundFile]:
     """The file itself, or else those inside it, in order of name."""
     search = _Search(notify)
     name = _printable(path.name or path.resolve().name)
@@ -62,7 +62,7 @@ class _Search:
         self.others: list[str] = []
         self.count = self.size = 0
 
-    def folder(self, root: Path, name: str) -> Iterator[File]:
+    def folder(self, root: Path, name: str) -> Iterator[FoundFile]:
         def refused(error: OSError) -> None:
             self.notify(f"{_printable(error.filename)}: cannot be opened ({error.strerror}).")
 
@@ -80,7 +80,7 @@ class _Search:
             except UserError as error:
                 self._pass_over(inner, error)
 
-    def on_disk(self, path: Path, name: str, named: bool = False) -> Iterator[File]:
+    def on_disk(self, path: Path, name: str, named: bool = False) -> Iterator[FoundFile]:
         with opened(path) as file:
             at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
             if file.seekable() and (archive := _archive(file)):
@@ -88,9 +88,9 @@ class _Search:
                 return
             data = read_all(file)
         self._spend(size=len(data))
-        yield File(name, data, at, named)
+        yield FoundFile(name, data, at, named)
 
-    def zip(self, archive: ZipFile, name: str, at: datetime, depth: int) -> Iterator[File]:
+    def zip(self, archive: ZipFile, name: str, at: datetime, depth: int) -> Iterator[FoundFile]:
         if depth > MAX_ZIP_DEPTH:
             raise UserError(f"zips are nested more than {MAX_ZIP_DEPTH} deep. Unpack this one.")
         members = [member for member in archive.infolist() if not member.filename.endswith("/")]
@@ -113,7 +113,7 @@ class _Search:
                 if nested := _archive(io.BytesIO(data)):
                     yield from self.zip(nested, inner, at, depth + 1)
                 else:
-                    yield File(inner, data, at)
+                    yield FoundFile(inner, data, at)
             except UserError as error:
                 self._pass_over(inner, error)
 

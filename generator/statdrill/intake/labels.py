@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Collection
+from string import ascii_lowercase
 from unicodedata import normalize
 
+QUESTION = "question|frage|pregunta|domanda|questão|pergunta|vraag"
+"""The word, in the languages whose exports are read."""
+
+_GRADESCOPE = re.compile(r"question (\d+)\.([1-9]|1\d|2[0-6]) response", re.IGNORECASE)
 _CANVAS_QUESTION = re.compile(r"\d{3,}: ")
 _START = re.compile(
-    r"[\s\[(*#]*(?P<word>(?:q|question|problem|part|exercise|answer|response|p|x)[\s._#]*)?"
+    rf"[\s\[(*#]*(?P<word>(?:q|{QUESTION}|problem|part|exercise|answer|response|p|x)[\s._#]*)?"
     r"0*(?P<number>\d{1,3})(?!\d)",
     re.IGNORECASE,
 )
@@ -15,7 +20,10 @@ _LETTER = re.compile(
 )
 _MARKING = r"(score|points?|pts|marks?|grade|feedback|comments?|punkte|punktzahl)"
 _ABOUT_A_QUESTION = re.compile(
-    rf"{_MARKING} - .*|.*\[{_MARKING}\]|(question|right answer) \d+|grade/[\d.,]+|[\d.,]+",
+    rf"{_MARKING} - .*|.*\[{_MARKING}\]|[\d.,]+"
+    rf"|({QUESTION}|right answer|richtige antwort|réponse correcte|respuesta correcta) \d+"
+    r"|(grade|bewertung|note|calificación|valutazione|avaliar|nota|cijfer) ?/ ?[\d.,]+"
+    r"|question [\d.]+ (score|weight|graded\?|submitted at)",
     re.IGNORECASE | re.DOTALL,
 )
 _MARKS = re.compile(rf"[\W_]*{_MARKING}\W*", re.IGNORECASE)
@@ -24,7 +32,9 @@ _MARKS = re.compile(rf"[\W_]*{_MARKING}\W*", re.IGNORECASE)
 def label_of(header: str, labels: Collection[str]) -> str | None:
     """The label that `header` starts with, if it is one of `labels`."""
     text = _plain(header)
-    if question := _CANVAS_QUESTION.match(text):
+    if numbered := _GRADESCOPE.fullmatch(text):
+        text = numbered[1] + ascii_lowercase[int(numbered[2]) - 1]
+    elif question := _CANVAS_QUESTION.match(text):
         text = text[question.end() :]
     elif text.replace(".", "").isdigit():
         return None  # a question's points, in Canvas
@@ -35,7 +45,7 @@ def label_of(header: str, labels: Collection[str]) -> str | None:
         if _MARKS.fullmatch(rest, found.end()):
             return None
         label = number + found["letter"].lower()
-    elif start["word"] and not rest and f"{number}b" not in labels:
+    elif start["word"] and rest.lower() in ("", " response") and f"{number}b" not in labels:
         label = f"{number}a"
     else:
         return None

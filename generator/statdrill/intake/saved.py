@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from statdrill.errors import UserError, listed
-from statdrill.intake.entry import Entry
-from statdrill.roster.identity import Identity
+from statdrill.intake.submission import Submission
 from statdrill.tables.text import MEGABYTE, check_size
 
 FORMAT = 1
@@ -34,7 +33,8 @@ def read_saved(
     labels: Collection[str],
     received: datetime,
     notify: Callable[[str], None],
-) -> Entry:
+) -> Submission | None:
+    """The work, not yet matched to a student. None if it holds no answer."""
     saved = _decoded(data)
     if saved.assignment != assignment:
         raise UserError(
@@ -45,20 +45,16 @@ def read_saved(
     if unknown := [label for label in typed if label not in labels]:
         notify(f"the assignment has no part {listed(unknown)}, so that was not read.")
     if not (answers := {label: text for label, text in typed.items() if label in labels}):
-        raise UserError(f"{listed([saved.student])} saved it with every answer blank.")
+        notify(f"{listed([saved.student])} saved it with every answer blank.")
+        return None
     at = _moment(saved.saved or "")
     if at is None:
         notify("it does not say when it was saved, so it counts in the order read.")
     elif at.astimezone() > (now := datetime.now(UTC)):
         at = min(received, now)
         notify("it was saved by a clock that runs ahead, so the time it reached you is used.")
-    name = saved.name or ""
-    return Entry(
-        Identity(ids=(saved.student,) if saved.student else (), name=name),
-        {"student": saved.student, "name": name},
-        answers=answers,
-        at=at,
-    )
+    identity = {"student": saved.student, "name": saved.name or ""}
+    return Submission(identity=identity, answers=answers, at=at)
 
 
 def _decoded(data: bytes) -> _Saved:

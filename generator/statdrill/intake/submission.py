@@ -1,6 +1,7 @@
 """The one record of handed-in work, whatever its source."""
 
 from datetime import datetime
+from typing import Self
 
 import msgspec
 
@@ -44,6 +45,10 @@ class Submission(Record, frozen=True, kw_only=True):
     @property
     def place(self) -> str:
         return self.source if self.row is None else f"{self.source}, row {self.row}"
+
+    def held(self, reason: str) -> Self:
+        """The same work, waiting for the instructor to say whether it counts for its student."""
+        return msgspec.structs.replace(self, student="", reason=reason, candidates=(self.student,))
 
 
 class Intake(msgspec.Struct):

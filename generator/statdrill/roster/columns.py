@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 Role: TypeAlias = Literal[
     "id", "login", "email", "canvas", "name", "first", "last",
-    "version", "time", "part", "answer", "other",
+    "version", "time", "started", "attempt", "finished", "channel", "part", "answer", "other",
 ]  # fmt: skip
 Roles: TypeAlias = dict[Role, list[int]]
 """The columns in each role, the most telling first."""
@@ -25,29 +25,43 @@ _HEADERS: dict[Role, str] = {
         matric no, matrikelnummer, matrikelnr, matrikel, matricule, matrícula, matricola,
         numéro étudiant, numéro d'étudiant, studentnummer, candidate number, registration number,
         roll number, roll no, university id, campus id, sid, uid, emplid, id no, id, user id,
-        student, students, identifier""",
+        student, students, identifier, external reference""",
     "login": """sis login id, login id, login, username, netid, user, anmeldename, benutzername,
-        nutzername, nom d'utilisateur, nombre de usuario, gebruikersnaam""",
+        nutzername, nom d'utilisateur, nombre de usuario, gebruikersnaam, nome utente,
+        nome de usuário""",
     "email": """email address, email, emails, mail, student email, student email address,
         university email, school email, e-mail-adresse, adresse de courriel, adresse e-mail,
         adresse mail, courriel, dirección de correo, dirección de correo electrónico, correo,
-        correo electrónico, indirizzo email, endereço de e-mail, e-mailadres""",
+        correo electrónico, indirizzo email, endereço de e-mail, e-mailadres, recipient email""",
     "name": """name, names, full name, student name, display name, sortable name, first and last
         name, nom complet, nombre completo, vollständiger name, naam""",
     "first": """first name, given name, given names, forename, first, vorname, prénom, nombre,
-        nome, voornaam""",
+        nome, voornaam, recipient first name""",
     "last": """last name, surname, family name, last, nachname, nom de famille, nom, apellidos,
-        apellido, apellido(s), cognome, sobrenome, achternaam""",
+        apellido, apellido(s), cognome, sobrenome, achternaam, apelido,
+        recipient last name""",
     "version": "version, exam version, test version, paper version",
     "time": """last modified time, completion time, timestamp, submitted, submitted at,
         submitted on, submission time, submission date, completed, date submitted, zeitstempel,
         horodateur, horodatage, marca temporal, carimbo de data/hora, informazioni cronologiche,
-        tijdstempel, fertigstellungszeit, heure de fin, hora de finalización, date time, saved""",
+        tijdstempel, fertigstellungszeit, heure de fin, hora de finalización, date time, saved,
+        end date, recorded date, beendet, abgeschlossen, terminé, terminé le, finalizado,
+        completado, completato, terminato, completo, concluído, concluída, voltooid, afgerond,
+        beëindigd, ora di completamento, hora de conclusão, tijd van voltooien""",
+    "started": """start time, startzeit, heure de début, hora de inicio, ora di inizio, begintijd,
+        start date, started, started on, begonnen, begonnen am, commencé, commencé le, comenzado,
+        comenzado el, iniziato, iniciado, iniciado em, gestart, gestart op""",
+    "attempt": "attempt, attempt number, attempt #, versuch, tentative, intento, tentativo, poging",
+    "finished": "finished",
+    "channel": "distribution channel",
     "part": "part, label, question, item",
     "answer": "typed, answer, response, student answer",
     "other": """section, section id, section sis id, groups, group, integration id, root account,
-        institution, department, suspended, start time, startzeit, heure de début, hora de inicio,
-        started, started on, state, status, time taken, duration, attempt, score, total score,
+        institution, department, suspended, state, status, état, statut, estado, stato, situação,
+        time taken, duration, verbrauchte zeit, dauer, temps utilisé, durée, tiempo requerido,
+        duración, tempo impiegato, durata, tempo utilizado, duração, gebruikte tijd, duur,
+        sections, submission id, max points, ip address, progress, response id, user language,
+        location latitude, location longitude, score, total score,
         total points, quiz feedback, grade posted time, n correct, n incorrect, points,
         end-of-line indicator""",
 }
@@ -63,7 +77,10 @@ _LOOSE: dict[Role, re.Pattern[str]] = {
 }
 _CANVAS_IDS = ("sisuserid", "sisloginid", "sisid")
 _CANVAS_TOTALS = ("currentscore", "unpostedfinalscore", "ncorrect")
-_FORM_TIMES = ("starttime", "startzeit", "heurededebut", "horadeinicio", "completiontime")
+_FORM_TIMES = (
+    "starttime", "startzeit", "heurededebut", "horadeinicio", "oradiinizio", "begintijd",
+    "completiontime",
+)  # fmt: skip
 
 
 @lru_cache(maxsize=4096)

@@ -1,11 +1,14 @@
 """Who gets a paper: a roster's students, and which of them have one already."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from io import IOBase
+from math import isnan
+from numbers import Integral
+from os import PathLike
 
 from msgspec.structs import asdict, replace
 
-from statdrill.errors import UserError, abridged
+from statdrill.errors import UserError, abridged, located
 from statdrill.student import MAX_STUDENTS, Student
 
 
@@ -16,20 +19,62 @@ def counted(count: int, what: object) -> int:
 
 
 def enrolled(
-    roster: str | Path | Sequence[Student],
+    roster: str | PathLike[str] | Iterable[Student | str | int],
     encoding: str | None,
     notify: Callable[[str], None] = lambda _: None,
 ) -> list[Student]:
-    if isinstance(roster, str | Path):
+    """The students in a roster file, or in a list of students or of ids."""
+    if isinstance(roster, str | PathLike):
         from statdrill.roster.read import read_roster
 
-        people = read_roster(Path(roster), encoding)
+        people = read_roster(roster, encoding, notify)
     else:
-        people, roster = list(roster), "roster"
-        if len({student.id for student in people if student.id.strip()}) != len(people):
-            raise UserError("roster: an id is empty or repeated. Give each student their own.")
+        with located("roster"):
+            people, roster = _given(roster), "roster"
     counted(len(people), roster)
     return people
+
+
+def _given(roster: object) -> list[Student]:
+    from statdrill.roster.identity import same_id
+
+    # Going through a dict or a data frame would give its keys or its headers.
+    is_table = isinstance(roster, Mapping) or hasattr(roster, "columns")
+    if is_table or isinstance(roster, bytes | IOBase) or not isinstance(roster, Iterable):
+        raise UserError(
+            f"give a file's name, or a list of ids or of Student, not {type(roster).__name__}."
+        )
+    people: dict[str, Student] = {}
+    for number, each in enumerate(roster, 1):
+        with located(f"item {number}"):
+            student = _student(each)
+            if people.setdefault(same_id(student.id), student) is not student:
+                raise UserError(f"the id '{student.id}' is repeated. Give each student their own.")
+    return list(people.values())
+
+
+def _student(given: object) -> Student:
+    from statdrill.roster.identity import name_and_address
+
+    if not isinstance(given, Student):
+        name, id = name_and_address(_text(given, "id"))
+        given = Student(id, name, email=id if "@" in id else "")
+    fields = ("id", "name", "email", "login")
+    student = replace(given, **{field: _text(getattr(given, field), field) for field in fields})
+    if not student.id:
+        raise UserError("the id is empty. Give each student their own.")
+    return student
+
+
+def _text(value: object, field: str) -> str:
+    if value is None or (isinstance(value, float) and isnan(value)):  # a gap in a data frame
+        return ""
+    if isinstance(value, str | Integral) and not isinstance(value, bool):
+        return str(value).strip()
+    raise UserError(
+        f"the {field} must be text or a whole number, not {value!r}. Write a student as 'u1' or"
+        " Student('u1', 'Ada')."
+    )
 
 
 def recognised(

@@ -10,6 +10,11 @@ _NOTHING = ("", "-", "#", "anonymous", "anonym", "anonyme", "anónimo", "n/a")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f]")
 # Brightspace puts # before ids, and a data frame with a gap in it writes them as 123.0.
 _WRAPPING = re.compile(r"^#|^mailto:|(?<=\d\d)\.0$")
+_MAILBOX = re.compile(
+    r"(?P<name>[^@<]*?)(?:[<(\[]|(?<= ))(?:mailto:)?"
+    r"(?P<address>[^\s<>()\[]+@[^\s<>()\]]+)[>)\]]?[;,]?"
+)
+_LONGEST_MAILBOX = 300
 
 
 class Identity(Record, frozen=True):
@@ -26,16 +31,31 @@ class Identity(Record, frozen=True):
 
 
 def identity_of(row: Row, roles: Roles) -> Identity:
+    beside_addresses = []
+
     def cells(role: Role) -> tuple[str, ...]:
         found = [" ".join(_CONTROL.sub("", row.cell(at)).split()) for at in roles.get(role, ())]
         return tuple([cell for cell in found if cell.lower() not in _NOTHING])
 
     def keys(role: Role) -> tuple[str, ...]:
-        return tuple([_WRAPPING.sub("", cell) for cell in cells(role)])
+        found = []
+        for name, key in map(name_and_address, cells(role)):
+            beside_addresses.append(name)
+            found.append(_WRAPPING.sub("", key))
+        return tuple(found)
 
-    names = cells("name")[:1] or cells("first")[:1] + cells("last")[:1]
-    canvas = "".join(keys("canvas")[:1])
-    return Identity(keys("id"), keys("login"), keys("email"), canvas, " ".join(names))
+    ids, logins, emails = keys("id"), keys("login"), keys("email")
+    name = " ".join(cells("name")[:1] or cells("first")[:1] + cells("last")[:1])
+    if (mailbox := name_and_address(name))[0]:
+        name, emails = mailbox[0], emails or mailbox[1:]
+    name = name or next(filter(None, beside_addresses), "")
+    return Identity(ids, logins, emails, "".join(keys("canvas")[:1]), name)
+
+
+def name_and_address(text: str) -> tuple[str, str]:
+    """The two halves of `Ann Lee <ann@example.edu>`. Any other text is all second half."""
+    found = "@" in text and len(text) <= _LONGEST_MAILBOX and _MAILBOX.fullmatch(text)
+    return (found["name"].strip("\"', "), found["address"]) if found else ("", text)
 
 
 def same_id(id: str) -> str:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from statdrill.problem import Record
-from statdrill.roster.columns import squashed
-from statdrill.roster.identity import Identity
+from statdrill.roster.columns import roles_of, squashed
+from statdrill.roster.identity import Identity, identity_of, name_and_address
 from statdrill.student import Student
+from statdrill.tables.sheet import Row
 
 MAX_CANDIDATES = 10
 _WHOLE = re.compile(r"0*(\d+?)(?:[.,]0+)?")
@@ -75,6 +76,11 @@ class Directory:
                 return Match((id,), f"'{key}' is not the address of '{id}'.")
         return Match((id,))
 
+    def match_cells(self, cells: Mapping[str, str]) -> Match:
+        """Match a row's identity cells, given by header, without the rest of its file."""
+        who = identity_of(Row(0, tuple(cells.values())), roles_of(tuple(cells)))
+        return self.match(who, Habits())
+
     def uploaders(self, who: Identity) -> frozenset[str]:
         """The students whom an LMS may mean by what it put in a file's name."""
         return (
@@ -105,7 +111,8 @@ class Directory:
     def _index(self) -> dict[tuple[str, str], frozenset[str]]:
         index = defaultdict(set)
         for student in self.students.values():
-            keys = [key.casefold() for key in (student.id, student.login, student.email)]
+            written = student.id, student.login, student.email
+            keys = [name_and_address(key)[1].casefold() for key in written]
             words = student.name.split()
             entries = [
                 *(("key", whole[1] if (whole := _WHOLE.fullmatch(k)) else k) for k in keys),

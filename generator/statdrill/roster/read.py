@@ -1,10 +1,11 @@
 """The class list: a plain table, or an export from Canvas, Moodle or another LMS."""
 
 import re
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 
-from statdrill.errors import UserError, located
+from statdrill.errors import UserError, listed, located
 from statdrill.roster.columns import (
     MAX_TITLE_ROWS,
     MOODLE_IDS,
@@ -13,7 +14,8 @@ from statdrill.roster.columns import (
     roles_of,
     squashed,
 )
-from statdrill.roster.identity import Identity, identity_of, same_id
+from statdrill.roster.identity import Identity, identity_of, name_and_address, same_id
+from statdrill.roster.other_rows import student_rows
 from statdrill.student import MAX_STUDENTS, Student
 from statdrill.tables.damage import ERROR
 from statdrill.tables.read import read_sheets
@@ -31,28 +33,47 @@ _CANVAS_CELLS = (
     "Integration ID", "Root Account", "Section",
 )  # fmt: skip
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
-_FOOTER = re.compile(
-    r"(grand )?total\b|(generated|exported|printed) |(note|source)s?:|# |```", re.I
-)
 _ADD_HEADER = "Put a header row, such as 'id,name,email', above the students."
 
 
-def read_roster(path: str | PathLike[str], encoding: str | None = None) -> list[Student]:
-    """The students, in the file's order."""
+def read_roster(
+    path: str | PathLike[str],
+    encoding: str | None = None,
+    notify: Callable[[str], None] = lambda _: None,
+) -> list[Student]:
+    """The students, in the file's order. `notify` hears of whatever the user should check."""
+
+    def note(message: str) -> None:
+        notify(f"{path}: {message}")
+
     with located(path):
         sheets = read_sheets(read_bytes(Path(path)), encoding)
-        sheets = [sheet for sheet in sheets if not sheet.hidden] or sheets
-        headed = [(sheet, at) for sheet in sheets if (at := _header(sheet)) is not None]
-        if len(headed or sheets) > 1:
-            names = ", ".join(f"'{sheet.name}'" for sheet in [s for s, _ in headed] or sheets)
-            raise UserError(
-                f"sheets {names} could each be the roster. Put the class on one sheet, and hide"
-                " or delete the others."
-            )
-        if not headed:
-            return _students(*_bare_list(sheets[0].rows))
-        sheet, at = headed[0]
-        return _students(sheet.rows[at], sheet.rows[at + 1 :])
+        students = _students(*_header_and_rows(sheets), note)
+    # A roster has too few letters to tell one code page from another, but its owner can.
+    accented = [text for each in students if not (text := each.name or each.id).isascii()]
+    if accented and sheets[0].code_page_assumed:
+        note(
+            f"not UTF-8, so it was read as Western Windows text: {listed(accented[:3])}."
+            " If that is garbled, save it as xlsx or CSV UTF-8, or run again with --encoding"
+            " mac-roman (Mac), cp1250 (Central European) or cp1251 (Cyrillic)."
+        )
+    return students
+
+
+def _header_and_rows(sheets: list[Sheet]) -> tuple[Row, list[Row]]:
+    sheets = [sheet for sheet in sheets if not sheet.hidden] or sheets
+    headed = [(sheet, at) for sheet in sheets if (at := _header(sheet)) is not None]
+    if len(headed or sheets) > 1:
+        names = ", ".join(f"'{sheet.name}'" for sheet in [s for s, _ in headed] or sheets)
+        raise UserError(
+            f"sheets {names} could each be the roster. Put the class on one sheet, and hide"
+            " or delete the others."
+        )
+    if not headed:
+        return _bare_list(sheets[0].rows)
+    sheet, at = headed[0]
+    header = sheet.rows[at]
+    return header, [row for row in sheet.rows[at + 1 :] if row.cells != header.cells]
 
 
 def _header(sheet: Sheet) -> int | None:
@@ -66,7 +87,7 @@ def _bare_list(rows: list[Row]) -> tuple[Row, list[Row]]:
     entries = []
     for row in rows:
         cells = [cell for cell in row.cells if cell]
-        if len(cells) > 1 and not (len(cells) == 2 and all(map(_is_name, cells))):
+        if len(cells) > 1 and not (len(cells) == 2 and _is_surname_first(cells)):
             raise UserError(f"row {row.number}: no header says which cell is the id. {_ADD_HEADER}")
         entries.append(", ".join(cells))
     first, *rest = entries
@@ -77,6 +98,11 @@ def _bare_list(rows: list[Row]) -> tuple[Row, list[Row]]:
                 " 'id' just above the first student."
             )
     return Row(0, ("id",)), [Row(r.number, (e,)) for r, e in zip(rows, entries, strict=True)]
+
+
+def _is_surname_first(cells: Sequence[str]) -> bool:
+    """Whether the two cells are "Doe, Jo", split at its comma. An address may follow."""
+    return _is_name(cells[0]) and _is_name(name_and_address(cells[1])[0] or cells[1])
 
 
 def _is_address(text: str) -> bool:
@@ -95,18 +121,15 @@ def _is_name(text: str) -> bool:
     return "@" not in text and not _has_digit(text) and not text.islower()
 
 
-def _students(header: Row, rows: list[Row]) -> list[Student]:
+def _students(header: Row, rows: list[Row], notify: Callable[[str], None]) -> list[Student]:
     if len(rows) > MAX_STUDENTS + _MOST_EXTRA_ROWS:
         raise UserError(f"more than the limit of {MAX_STUDENTS:,} students. Split the class.")
     roles = roles_of(header.cells)
-    identity = identity_columns(roles)
-    rows = [_fitted(row, header, roles) for row in rows if _is_student(row, header, identity)]
+    rows = [_fitted(row, header, roles) for row in student_rows(rows, roles, notify)]
     if "id" in roles:  # one column gives the ids, so that a gap in it is seen
         filled = [column for column in roles["id"] if any(row.cell(column) for row in rows)]
         roles["id"] = filled[:1]
     people = [(row, identity_of(row, roles)) for row in rows]
-    if "canvas" in roles:
-        people = [(row, who) for row, who in people if not _is_canvas_extra(who)]
     if not people:
         raise UserError(f"there are no students below the header in row {header.number}. Add them.")
     students = []
@@ -123,20 +146,12 @@ def _students(header: Row, rows: list[Row]) -> list[Student]:
     return students
 
 
-def _is_student(row: Row, header: Row, identity: list[int]) -> bool:
-    """False for the header repeated, a row that names nobody, and a total or a note."""
-    if (row.cells == header.cells and header.number) or not any(map(row.cell, identity)):
-        return False
-    filled = [cell for cell in row.cells if cell]
-    return not (_FOOTER.match(filled[0]) and all(cell.isdigit() for cell in filled[1:]))
-
-
 def _fitted(row: Row, header: Row, roles: Roles) -> Row:
     width = len(header.cells)
     if not any(row.cells[width:]):
         return row
     ends_with_name = width == 1 or roles.get("name") == [width - 1]
-    if ends_with_name and len(row.cells) == width + 1 and all(map(_is_name, row.cells[-2:])):
+    if ends_with_name and len(row.cells) == width + 1 and _is_surname_first(row.cells[-2:]):
         return Row(row.number, (*row.cells[:-2], ", ".join(row.cells[-2:])))  # Doe, Jo
     raise UserError(
         f"row {row.number} has more cells than the header. Put quotation marks around a name that"
@@ -144,19 +159,8 @@ def _fitted(row: Row, header: Row, roles: Roles) -> Row:
     )
 
 
-def _is_canvas_extra(who: Identity) -> bool:
-    """The posting and points rows, and the test student, whose login is a long hash."""
-    if who.ids:
-        return False
-    if not who.canvas and not who.logins:
-        return squashed(who.name) in ("", "pointspossible", "muted")
-    return squashed(who.name) in ("studenttest", "teststudent") or any(
-        re.fullmatch("[0-9a-f]{40}", login) for login in who.logins
-    )
-
-
 def _ids(header: Row, roles: Roles, people: list[Identity]) -> list[str]:
-    """Each student's id: the id column's, or else the login, the address or the name."""
+    """Each student's id, from the best column that the table has. A login fills a gap in it."""
     options = [
         (*(cells[0] if cells else "" for cells in (who.ids, who.logins, who.emails)), who.canvas)
         for who in people
@@ -170,7 +174,8 @@ def _ids(header: Row, roles: Roles, people: list[Identity]) -> list[str]:
         return ["" if "id" in roles else who.name for who in people]
     # A column headed "Student" often holds names, which make poor ids.
     named = "name" not in roles and len(columns) > 1 and all(" " in id for id in columns[0])
-    return columns[1 if named and all(columns[1]) else 0]
+    ids = columns[1 if named and all(columns[1]) else 0]
+    return [id or next(iter(who.logins), "") for id, who in zip(ids, people, strict=True)]
 
 
 def _check(id: str, who: Identity, row: Row, roles: Roles) -> None:

@@ -9,19 +9,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from statdrill.tables.sheet import Row
+from statdrill.tables.timestamps import DAY_ZERO, MONTHS
 
-DAY_ZERO = date(1899, 12, 30)
-"""Spreadsheets count days from here."""
 EARLIEST_YEAR = 2020
 
 ERROR = re.compile(r"#(¿?[^\W\d][\w/ ]*[!?]|N/[AVDB]|NV|#+)|Err:\d{3}")
-_MONTHS = (
-    "jan janv ene gen", "feb févr fev", "mar mrz mär mars mrt", "apr avr abr",
-    "may mai mag mei maj", "jun juin giu", "jul juil lug", "aug août ago", "sep sept set",
-    "oct okt ott out", "nov", "dec dez déc dic",
-)  # fmt: skip
-_MONTH_NUMBER = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
-_MONTH = rf"({'|'.join(_MONTH_NUMBER)})\.?"
+_MONTH = rf"({'|'.join(MONTHS)})\.?"
 _CLOCK = r"\d{1,4}:\d\d(:\d\d(\s?[ap]m)?|\s?[ap]m)"
 _DATE = re.compile(
     rf"\d\d?([-/]|\. ?){_MONTH}([-/ ]\d{{2,4}})?|{_MONTH}[-/. ]\d{{1,4}}|\d\d?月\d\d?日"
@@ -162,7 +155,7 @@ def _lost(typed: str, saved: str) -> bool:
     if not _DATE.fullmatch(saved):
         return False
     words = re.findall(r"\d+|[^\W\d]+", saved.lower())
-    numbers = [int(word) if word.isdecimal() else _MONTH_NUMBER.get(word, 0) for word in words]
+    numbers = [int(word) if word.isdecimal() else MONTHS.get(word, 0) for word in words]
     return sorted(pair) == sorted([number for number in numbers if 0 < number < 100][:2])
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from statdrill.errors import UserError
 from statdrill.tables.sheet import MAX_CELLS, MAX_ROWS, Row, Sheet, cleaned
-from statdrill.tables.text import decode
+from statdrill.tables.text import decode, encoding_of
 
 SEPARATORS = ",;\t|"
 SAMPLE_LINES = 40
@@ -16,6 +16,14 @@ SAMPLE_CHARACTERS = 20_000
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
+_DOCUMENT = re.compile(
+    r"\s*(<[!?]|<(html|head|meta|body|style|div|table)[\s>]|MIME-Version:|\{\\rtf|%PDF-)"
+    r"|[^\n,;\t]{0,2000}?<table[\s>]",
+    re.IGNORECASE,
+)
+_RECIPIENT = re.compile(
+    r'[\s,;]*+((?:"[^"\n]*" ?|[^"<>@;|\t\n\d]{0,100})<[^\s<>@]+@[^\s<>]+>)[,;]?'
+)
 
 
 def read_sheets(data: bytes, encoding: str | None = None) -> list[Sheet]:
@@ -25,13 +33,22 @@ def read_sheets(data: bytes, encoding: str | None = None) -> list[Sheet]:
 
         sheets = read_workbook(data)
     else:
-        sheets = [Sheet(_rows(decode(data, encoding).replace("\0", "")))]
+        used = encoding or encoding_of(data)
+        rows = _rows(decode(data, used).replace("\0", ""))
+        sheets = [Sheet(rows, code_page_assumed=not encoding and "utf" not in used.lower())]
     if sheets := [sheet for sheet in sheets if sheet.rows]:
         return sheets
     raise UserError("the file is empty. Check that it was saved.")
 
 
 def _rows(text: str) -> list[Row]:
+    if _DOCUMENT.match(text):
+        raise UserError(
+            "whatever its name, this is a web page or a document, and not a table. Open it in a"
+            " spreadsheet and save it as xlsx or CSV."
+        )
+    if recipients := _recipients(text):
+        return recipients
     if declared := _DECLARED.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
@@ -54,6 +71,16 @@ def _rows(text: str) -> list[Row]:
             " mark there."
         ) from None
     return rows
+
+
+def _recipients(text: str) -> list[Row]:
+    """A row for each `"Lee, Ann" <ann@example.edu>`, if the text is a mail program's list."""
+    rows: list[Row] = []
+    end = 0
+    while found := _RECIPIENT.match(text, end):
+        rows.append(Row(len(rows) + 1, (found[1],)))
+        end = found.end()
+    return [] if text[end:].strip() else rows
 
 
 def _separator(text: str) -> str:

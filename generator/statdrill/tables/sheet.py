@@ -28,6 +28,8 @@ class Sheet(Record, frozen=True):
     """Those that are not empty."""
     name: str = ""
     hidden: bool = False
+    code_page_assumed: bool = False
+    """Whether it is text that is not Unicode, and nobody said what it is."""
 
 
 def cleaned(cells: Iterable[str]) -> tuple[str, ...]:

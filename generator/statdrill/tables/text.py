@@ -59,15 +59,17 @@ def check_size(size: int, limit: int) -> None:
         )
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    if encoding is None:
-        import chardet
+def encoding_of(data: bytes) -> str:
+    import chardet
 
-        encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)[
-            "encoding"
-        ]
-    if encoding is None:
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if found is None:
         raise UserError("this is not a text file. Save it as UTF-8 text (a table: as CSV or xlsx).")
+    return found
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    encoding = encoding or encoding_of(data)
     try:
         text = data.decode(encoding)
     except LookupError:

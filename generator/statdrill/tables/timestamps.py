@@ -2,11 +2,35 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from statdrill.problem import Record
-from statdrill.tables.damage import DAY_ZERO
 
+DAY_ZERO = date(1899, 12, 30)
+"""Spreadsheets count days from here."""
+# English, German, French, Spanish, Italian, Portuguese and Dutch.
+_MONTH_NAMES = (
+    "jan janv ene gen january januar jänner janvier enero gennaio janeiro januari",
+    "feb févr fev february februar février febrero febbraio fevereiro februari",
+    "mar mrz mär mrt march märz mars marzo março maart",
+    "apr avr abr april avril abril aprile",
+    "may mai mag mei maj mayo maggio maio",
+    "jun giu june juni juin junio giugno junho",
+    "jul juil lug july juli juillet julio luglio julho",
+    "aug ago august août agosto augustus",
+    "sep sept set september septembre septiembre setiembre settembre setembro",
+    "oct okt ott out october oktober octobre octubre ottobre outubro",
+    "nov november novembre noviembre novembro",
+    "dec dez déc dic december dezember décembre diciembre dicembre dezembro",
+)
+MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+
+_IN_WORDS = re.compile(
+    r"\D*(?P<day>\d\d?)(?:\.|er|º)? (?:de )?(?P<month>[^\W\d]+)\.?,? (?:del? )?(?P<year>\d{4}),?"
+    r"(?: (?:um|à|a las?|às|alle(?: ore)?|om)\b)?(?P<clock>.*?)(?: Uhr| uur)?"
+)
+_HALF_DAY = re.compile(r"\b([ap])\. ?m\.", re.IGNORECASE)
+_DOTTED_CLOCK = re.compile(r"(?<=[\d,] ) ?\d\d?\.\d\d(\.\d\d)?(?= |$)")
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
 _OFFSET = re.compile(r"\b(?:GMT|UTC) ?([-+])(\d\d?):?(\d\d)?")
 _NUMBER = re.compile(r"\d{5}([.,]\d+)?|\d{10}")
@@ -66,6 +90,9 @@ def _parsed(text: str, day_first: bool) -> datetime:
         return datetime.combine(DAY_ZERO, time()) + timedelta(seconds=round(number * 86_400))
     if len(text) > 100:
         raise ValueError(text)
+    if (found := _IN_WORDS.fullmatch(text)) and (month := MONTHS.get(found["month"].lower())):
+        text = f"{found['year']}-{month:02}-{found['day']:0>2} {found['clock']}"
+    text = _DOTTED_CLOCK.sub(lambda clock: clock[0].replace(".", ":"), _HALF_DAY.sub(r"\1m", text))
     # dateutil would read GMT-5 as POSIX does, five hours east.
     text = _OFFSET.sub(lambda m: f" {m[1]}{m[2]:0>2}:{m[3] or '00'}", text)
     moment = parser.parse(

@@ -1,28 +1,28 @@
 """xlsx, xls and ods workbooks as rows of text."""
 
 import io
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import date, time, timedelta
-from decimal import Decimal
 from typing import Any
 
 import python_calamine as calamine
 
 from statdrill.errors import UserError
-from statdrill.tables.cell_formats import Place, check_extent, percent_cells
+from statdrill.tables.number_formats import as_typed
 from statdrill.tables.sheet import Row, Sheet, cleaned
+from statdrill.tables.workbook_scan import Formats, cell_formats, check_extent
 from statdrill.tables.zips import ZIP, ZIP_ERRORS
 
 
 def read_workbook(data: bytes) -> list[Sheet]:
     try:
-        percents = percent_cells(data) if data.startswith(ZIP) else None
+        formats = cell_formats(data) if data.startswith(ZIP) else None
         with calamine.load_workbook(io.BytesIO(data)) as book:
             return [
                 Sheet(
                     _rows(
                         book.get_sheet_by_name(about.name, load_merged_cells=False),
-                        None if percents is None else percents.get(about.name, ()),
+                        None if formats is None else formats.get(about.name, {}),
                     ),
                     about.name,
                     hidden=about.visible != calamine.SheetVisibleEnum.Visible,
@@ -38,8 +38,8 @@ def read_workbook(data: bytes) -> list[Sheet]:
         ) from None
 
 
-def _rows(sheet: calamine.CalamineSheet, percents: Collection[Place] | None) -> list[Row]:
-    """`percents` is None if the workbook does not tell which cells it shows as percents."""
+def _rows(sheet: calamine.CalamineSheet, formats: Formats | None) -> list[Row]:
+    """`formats` is None if the workbook does not tell its formats."""
     if sheet.end is None:
         return []
     check_extent(sheet.name, *sheet.end)
@@ -57,17 +57,10 @@ def _rows(sheet: calamine.CalamineSheet, percents: Collection[Place] | None) -> 
             elif isinstance(value, date | time | timedelta):
                 cells.append(str(value))
                 dates.append(column)
-            elif percents and (index, column) in percents:
-                cells.append(_number(value * 100) + "%")
             else:
-                cells.append(_number(value))
-                if percents is None:
+                cells.append(as_typed(value, (formats or {}).get((index, column), "")))
+                if formats is None:
                     unscaled.append(column)
         if any(kept := cleaned(cells)):
             rows.append(Row(index + 1, kept, frozenset(dates), frozenset(unscaled)))
     return rows
-
-
-def _number(value: float) -> str:
-    """As it was typed: spreadsheets keep 15 digits, and the rest is binary noise."""
-    return format(Decimal(f"{value:.15g}"), "f")

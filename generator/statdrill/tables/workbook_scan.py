@@ -1,11 +1,10 @@
-"""What calamine cannot tell about an xlsx or ods file: its extent, and its percent cells.
+"""What calamine cannot tell about an xlsx or ods file: its extent, and its number formats.
 
 Calamine lays a sheet out as a full grid, so one stray cell in the far corner would take all the
-memory there is. And it gives a typed `60%` as 0.6, which is a different answer.
+memory there is. And it gives a typed `60%` as 0.6 and `$2,900` as 2900.
 """
 
 import io
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
@@ -15,6 +14,7 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from statdrill.errors import UserError
+from statdrill.tables.number_formats import BUILT_IN_FORMATS, changes_text, format_showing
 from statdrill.tables.sheet import MAX_CELLS, MAX_ROWS, column_name
 from statdrill.tables.text import MAX_FILE_BYTES, MEGABYTE
 from statdrill.tables.zips import open_zip, read_member
@@ -22,13 +22,12 @@ from statdrill.tables.zips import open_zip, read_member
 Place: TypeAlias = tuple[int, int]
 """Row and column, from 0."""
 Attributes: TypeAlias = dict[str, str]
+Formats: TypeAlias = dict[Place, str]
+"""The format codes of the cells where that changes the text."""
 
-_BUILT_IN_PERCENTS = ("9", "10")
-_LITERAL = re.compile(r'"[^"]*"|\\.')
 
-
-def percent_cells(data: bytes) -> dict[str, set[Place]]:
-    """The cells shown as percents, by sheet. Refuses a workbook that is too large to load."""
+def cell_formats(data: bytes) -> dict[str, Formats]:
+    """By sheet. Refuses a workbook that is too large to load."""
     with open_zip(io.BytesIO(data)) as book:
         extent = _Extent()
         extent.add_text(sum(member.file_size for member in book.infolist()))
@@ -69,13 +68,13 @@ def check_extent(sheet: str, row: int, column: int, earlier_cells: int = 0) -> N
         )
 
 
-def _xlsx(book: ZipFile, extent: _Extent) -> dict[str, set[Place]]:
+def _xlsx(book: ZipFile, extent: _Extent) -> dict[str, Formats]:
     parts = {
         link["Id"]: str(PurePosixPath("/xl", link["Target"]))[1:]
         for tag, link in _elements(book, "xl/_rels/workbook.xml.rels")
         if tag == "Relationship"
     }
-    styles = _percent_styles(book) if "xl/styles.xml" in book.namelist() else set()
+    styles = _styles(book) if "xl/styles.xml" in book.namelist() else {}
     shared = _shared_sizes(book) if "xl/sharedStrings.xml" in book.namelist() else []
     found = {}
     for tag, sheet in _elements(book, "xl/workbook.xml"):
@@ -100,23 +99,23 @@ def _shared_sizes(book: ZipFile) -> list[int]:
     return sizes[1:]
 
 
-def _percent_styles(book: ZipFile) -> set[str]:
-    formats = dict.fromkeys(_BUILT_IN_PERCENTS, True)
-    styles: list[bool] = []
+def _styles(book: ZipFile) -> dict[str, str]:
+    formats = dict(BUILT_IN_FORMATS)
+    styles: list[str] = []
     for tag, attributes in _elements(book, "xl/styles.xml"):
         if tag == "numFmt":
-            formats[attributes["numFmtId"]] = "%" in _LITERAL.sub("", attributes["formatCode"])
+            formats[attributes["numFmtId"]] = attributes["formatCode"]
         elif tag == "cellXfs":  # cells count styles from here; those before are named styles
             styles.clear()
         elif tag == "xf":
-            styles.append(formats.get(attributes.get("numFmtId", ""), False))
-    return {str(index) for index, percent in enumerate(styles) if percent}
+            styles.append(formats.get(attributes.get("numFmtId", ""), ""))
+    return {str(index): code for index, code in enumerate(styles) if changes_text(code)}
 
 
 def _xlsx_sheet(
-    book: ZipFile, part: str, styles: set[str], shared: list[int], extent: _Extent
-) -> set[Place]:
-    found = set()
+    book: ZipFile, part: str, styles: dict[str, str], shared: list[int], extent: _Extent
+) -> Formats:
+    found = {}
     row = column = -1
     cell: Attributes = {}
     at_shared_text = False
@@ -134,8 +133,8 @@ def _xlsx_sheet(
                 row, column = int(place[len(letters) :]) - 1, _column_number(letters)
         elif tag in ("v", "is"):
             extent.reach(row, column)
-            if cell.get("s", "0") in styles:
-                found.add((row, column))
+            if code := styles.get(cell.get("s", "0")):
+                found[row, column] = code
 
     def text(data: str) -> None:
         if at_shared_text and data.strip():
@@ -145,13 +144,14 @@ def _xlsx_sheet(
     return found
 
 
-def _ods(book: ZipFile, extent: _Extent) -> dict[str, set[Place]]:
-    found: dict[str, set[Place]] = defaultdict(set)
+def _ods(book: ZipFile, extent: _Extent) -> dict[str, Formats]:
+    found: dict[str, Formats] = defaultdict(dict)
     rows = columns = range(0)
     copies = 0
+    number: Attributes = {}
 
     def start(tag: str, attributes: Attributes) -> None:
-        nonlocal rows, columns, copies
+        nonlocal rows, columns, copies, number
         if tag == "table:table":
             extent.next_sheet(attributes.get("table:name", ""))
             rows = range(0)
@@ -161,17 +161,27 @@ def _ods(book: ZipFile, extent: _Extent) -> dict[str, set[Place]]:
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             repeats = int(attributes.get("table:number-columns-repeated", 1))
             columns, copies = range(columns.stop, columns.stop + repeats), 0
+            number = attributes if "office:value" in attributes else {}
             if kind := attributes.get("office:value-type"):
                 extent.reach(rows.stop - 1, columns.stop - 1)
                 copies = len(rows) * len(columns)
                 text(attributes.get("office:string-value", ""))
-                if kind == "percentage":
-                    found[extent.sheet].update((row, at) for row in rows for at in columns)
+                if kind in ("percentage", "currency"):
+                    keep("0%" if kind == "percentage" else format_of(""))
         elif tag == "text:s":  # a run of spaces
             extent.add_text(copies * abs(int(attributes.get("text:c", 1))))
 
     def text(data: str) -> None:
         extent.add_text(copies * len(data))
+        if number and data.strip() and number.get("office:value-type") != "percentage":
+            keep(format_of(data.strip()))
+
+    def format_of(shown: str) -> str:
+        return format_showing(shown, number.get("office:currency", ""))
+
+    def keep(code: str) -> None:
+        if code and copies:
+            found[extent.sheet].update({(row, at): code for row in rows for at in columns})
 
     _walk(book, "content.xml", start, text)
     return found
