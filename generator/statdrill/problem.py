@@ -74,6 +74,10 @@ class Part(Record, frozen=True):
     """What follows the method: the steps, the result, the check and the common mistake."""
     dropped: bool = False
     """Whether it was taken out of the score after issue. It keeps the points that it showed."""
+    count_follows: bool = False
+    """Whether a count's routes earn follow-through. They do not in problems from format 1."""
+    conditions: tuple[str, ...] = ()
+    """For a choice that rests on earlier parts: when each option is right, or "" for never."""
 
     @property
     def slots(self) -> tuple[str, ...]:

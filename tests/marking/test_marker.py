@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statdrill.algebra.numbers import HALF, ZERO, Q
+from statdrill.errors import UserError
 from statdrill.marking.feedback import explain
 from statdrill.marking.marker import mark_problem
 from statdrill.problem import Mistake, Part, Problem, Tolerance
@@ -128,11 +129,6 @@ def test_a_relative_tolerance_cannot_be_farmed():
     assert verdicts(subject, "20", "23.2") == [X, F]
 
 
-def test_none_into_counts():
-    subject = problem(part("a", 3, kind="count"), part("b", 4, kind="count", routes=("a + 1",)))
-    assert verdicts(subject, "2", "3") == [X, X]
-
-
 @pytest.mark.parametrize(
     ("answers", "expected"),
     [
@@ -190,4 +186,46 @@ def test_feedback_holds_no_key_and_no_typed_text():
     texts = feedback("4", "<script>", "", "1", "")
     assert "6.5" not in "".join(texts)
     assert "script" not in "".join(texts)
-    assert "7" not in feedback("", "", "", "-7", "")[3].replace(r"\to -7", "")
+    assert "7" not in feedback("", "", "", "-7", "")[3]
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        [0.8, Q(223, 100), None],
+        iter(["0.8", 2.23, ""]),
+        {"odds": 2.23, "eta": "0.8"},
+        {"a": 0.8, "b": 2.23},
+    ],
+)
+def test_answers_may_be_numbers_or_named(answers):
+    assert [mark.verdict for mark in mark_problem(logistic("0.8"), answers)] == [C, C, B]
+
+
+def test_a_problem_of_one_part_takes_a_bare_answer():
+    assert mark_problem(problem(part("a", 12)), "12")[0].verdict == C
+
+
+@pytest.mark.parametrize(
+    ("answers", "credit", "message"),
+    [
+        (["0.8"], 1, r"\(eta, odds, p\): that is 3, not 1"),
+        (["1"] * 4, 1, "that is 3, not 4"),
+        ("0.8", 1, "must be a list"),
+        (None, 1, "must be a list"),
+        ({"1", "2", "3"}, 1, "must be a list"),
+        ({"odd": 2}, 1, "Did you mean 'odds'"),
+        (["", [2], ""], 1, "part odds: .* not list"),
+        (["", True, ""], 1, "not bool"),
+        ([""] * 3, 50, "from 0 to 1"),
+        ([""] * 3, "half", "from 0 to 1"),
+    ],
+)
+def test_bad_arguments(answers, credit, message):
+    with pytest.raises(UserError, match=message):
+        mark_problem(logistic("0.8"), answers, follow_through=credit)
+
+
+def test_a_template_name_is_not_a_problem():
+    with pytest.raises(UserError, match="one that `draw` gave"):
+        mark_problem("additivity", [])

@@ -2,15 +2,17 @@
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from statdrill.algebra import distributions
-from statdrill.algebra.numbers import MAX_PLACES, ONE, ZERO, Q, irrational, rounded
+from statdrill.algebra.numbers import MAX_PLACES, ONE, ZERO, Q, irrational, rounded, without_noise
 from statdrill.errors import UserError
 
 MAX_BITS = 4000
 """The longest numerator or denominator of any step: about 1,200 digits."""
 MAX_EXPONENT = 700
+_IRRATIONAL = 2**64
+"""A smaller denominator did not come from a log, a root or an exponential."""
 
 
 class Node(NamedTuple):
@@ -49,10 +51,13 @@ def evaluate(expr: Expr, values: Mapping[str, Q]) -> Q:
     if len(args) == 2:
         # Most operands are names, and looking them up here halves the calls.
         a, b = args
-        return OPERATIONS[op](
-            values[a] if type(a) is str else evaluate(a, values),
-            values[b] if type(b) is str else evaluate(b, values),
-        )
+        left = values[a] if type(a) is str else evaluate(a, values)
+        right = values[b] if type(b) is str else evaluate(b, values)
+        result = OPERATIONS[op](left, right)
+        if result.denominator < _IRRATIONAL:
+            return result
+        # What is left of a sum is noise if it is tiny beside the terms that cancelled.
+        return without_noise(result, left if op in ("+", "-") else result)
     return OPERATIONS[op](*[evaluate(arg, values) for arg in args])
 
 
@@ -162,8 +167,13 @@ _DISTRIBUTIONS: list[tuple[str, Callable[..., float], int]] = [
 ]
 
 
-def _condition(test: Callable[..., Any]) -> Callable[..., Q]:
-    return lambda *args: ONE if test(*args) else ZERO
+def _comparison(test: Callable[[Q, Q], bool]) -> Callable[..., Q]:
+    def compare(left: Q, right: Q) -> Q:
+        if left.denominator >= _IRRATIONAL and not without_noise(left - right, left):
+            right = left
+        return ONE if test(left, right) else ZERO
+
+    return compare
 
 
 OPERATIONS: dict[str, Callable[..., Q]] = {
@@ -183,13 +193,13 @@ OPERATIONS: dict[str, Callable[..., Q]] = {
     "round": _round,
     **{f"p{name}": _probability(tail) for name, tail, _ in _DISTRIBUTIONS},
     **{f"q{name}": _quantile(tail) for name, tail, _ in _DISTRIBUTIONS},
-    "<": _condition(operator.lt),
-    "<=": _condition(operator.le),
-    ">": _condition(operator.gt),
-    ">=": _condition(operator.ge),
-    "==": _condition(operator.eq),
-    "!=": _condition(operator.ne),
-    "not": _condition(operator.not_),
+    "<": _comparison(operator.lt),
+    "<=": _comparison(operator.le),
+    ">": _comparison(operator.gt),
+    ">=": _comparison(operator.ge),
+    "==": _comparison(operator.eq),
+    "!=": _comparison(operator.ne),
+    "not": lambda value: ZERO if value else ONE,
 }
 
 # These skip the side that they do not need, which may have no value.
@@ -210,3 +220,6 @@ FUNCTIONS: dict[str, range] = {
     **{side + name: range(df + 1, df + 2) for name, _, df in _DISTRIBUTIONS for side in "pq"},
 }
 """The functions that an expression may call, and how many arguments each takes."""
+
+TESTS = ("<", "<=", ">", ">=", "==", "!=", "not", "and", "or")
+"""The operations that make conditions."""

@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, Node, evaluate, names
-from statdrill.algebra.numbers import Q, decimal, fits, fixed, settled, unit
+from statdrill.algebra.numbers import Q, decimal, fits, fixed, magnitude, rounded
 
 _SHOWN_PLACES = 5
+_MOST_PLACES = 9
+"""A number that needs more is written with a power of ten."""
 _LETTER = re.compile(r"(\\bar |\\Delta )?[A-Za-z](_.*)?")
 _RELATIONS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 _SPECIAL = re.compile(r"[\\{}$&#%_^~]")
@@ -33,21 +35,25 @@ def symbol(name: str, symbols: Mapping[str, str]) -> str:
 @lru_cache(maxsize=8192)
 def number(value: Q) -> str:
     """A number inside the working: exact if short, else with digits enough to follow the step."""
-    return decimal(value) if _short(value) else fixed(value, shown_places(value))
+    return _digits(value, shown_places(value))
 
 
 def shown_places(value: Q) -> int:
+    """The decimals that a step of the working is given: five digits of a small number."""
     if _short(value):
         return _SHOWN_PLACES + 1
-    places = _SHOWN_PLACES
-    while abs(value) < unit(places - 4) and places < 20:
-        places += 1
-    return places
+    return _SHOWN_PLACES - min(magnitude(value) + 1, 0)
+
+
+def _digits(value: Q, places: int) -> str:
+    if places > _MOST_PLACES and value and -places <= (power := magnitude(value)) < 0:
+        return rf"{decimal(rounded(value / Q(10) ** power, places + power))} \times 10^{{{power}}}"
+    return decimal(value) if fits(value, places) else fixed(value, places)
 
 
 def value(numbers: Sequence[Q], places: int, variable: str = "x") -> str:
     """A result to at most `places` decimals: a number, or a line from intercept and slope."""
-    digits = [decimal(n) if fits(n, places) else fixed(n, places) for n in numbers]
+    digits = [_digits(number, places) for number in numbers]
     return digits[0] if len(digits) == 1 else total(zip(digits, ("", variable), strict=True))
 
 
@@ -85,13 +91,29 @@ def working(
     plan = _plan(expr, tuple([(symbols.get(name), name in values) for name in used]))
     stages = [(left, True), (plan.symbolic, True), plan.numeric.fill(values)]
     if plan.operands:
-        operands = {name: settled(evaluate(operand, values)) for name, operand in plan.operands}
+        operands = {name: evaluate(operand, values) for name, operand in plan.operands}
         stages.append(plan.reduced.fill(operands))
-    exact = all([fits(n, places) for n in result])  # noqa: C419 (a list is quicker)
-    stages.append((value(result, places, plan.variable), exact))
+    return _chain(stages, result, places, plan.variable)
+
+
+def arithmetic(
+    expr: Expr,
+    values: Mapping[str, Q],
+    symbols: Mapping[str, str],
+    result: Sequence[Q],
+    places: int,
+) -> str:
+    """`numbers = result`: the working with no symbol but a line's variable, and no step between."""
+    plan = _plan(expr, tuple([(symbols.get(name), name in values) for name in _names(expr)]))
+    return _chain([plan.numeric.fill(values)], result, places, plan.variable)
+
+
+def _chain(stages: list[tuple[str, bool]], result: Sequence[Q], places: int, variable: str) -> str:
+    """The stages and the result, joined by ≈ beside a stage that is rounded, and else by =."""
+    ends = all([fits(n, places) for n in result])  # noqa: C419 (a list is quicker)
     out = last = ""
     was_exact = True
-    for stage, exact in stages:
+    for stage, exact in [*stages, (value(result, places, variable), ends)]:
         if stage and stage != last:
             out += (" = " if exact and was_exact else r" \approx ") + stage if out else stage
             last, was_exact = stage, exact
@@ -120,7 +142,7 @@ class _Pattern(NamedTuple):
             elif variable and digits in ("1", "-1"):
                 digits = digits[:-1]
             shown = f"{digits} {variable}".strip()
-            filled.append(f"({shown})" if bracket and shown[0] == "-" else shown)
+            filled.append(f"({shown})" if bracket and (shown[0] == "-" or "^" in digits) else shown)
         return (self.layout % tuple(filled)).replace("{-0}", "{0}"), exact
 
 

@@ -23,7 +23,9 @@ MAX_PLACES = 12
 """A decimal longer than this counts as one that never ends."""
 
 _WIDE = gmpy2.context(precision=160)
-_NOISE = Q(1, 10**36)
+_FINEST = 10**MAX_PLACES
+_SOUND = 10 ** (36 - MAX_PLACES)
+"""Of the 48 digits, 36 are trusted after a long calculation."""
 _WRITTEN = re.compile(r"([-+]?)((?:\d{1,20}\.?\d{0,20}|\.\d{1,20})(?:[eE][-+]?\d\d?)?)", re.ASCII)
 
 
@@ -84,6 +86,12 @@ def decimal(value: Q, places: int = 4) -> str:
     return fixed(value, _PLACES.get(value.denominator, places))
 
 
+def magnitude(value: Q) -> int:
+    """The power of ten of the first digit: 2 for 345, and -2 for 0.0345. `value` is not 0."""
+    power = len(str(abs(value.numerator))) - len(str(value.denominator))
+    return power - (abs(value) < Q(10) ** power)
+
+
 def to_places(places: int) -> str:
     """How far to round, as a prompt says it."""
     if not places:
@@ -92,20 +100,25 @@ def to_places(places: int) -> str:
 
 
 def irrational(name: str) -> Callable[..., Q]:
-    """An MPFR function on rationals, good to 48 digits.
-
-    A result that is a short decimal but for the last of those digits is made exact, so that
-    exp(log(1.5)) is 1.5 and rounds like it.
-    """
+    """An MPFR function on rationals, good to 48 digits."""
     function = getattr(_WIDE, name)
 
     @lru_cache(maxsize=4096)
     def apply(*arguments: Q) -> Q:
         result = Q(function(*(gmpy2.mpfr(argument, 160) for argument in arguments)))
-        short = rounded(result, MAX_PLACES)
-        return short if abs(short - result) <= _NOISE * abs(result) else result
+        return without_noise(result, result)
 
     return apply
+
+
+def without_noise(value: Q, size: Q) -> Q:
+    """The short decimal that `value` is but for the last of 48 digits of `size`, or else itself.
+
+    So exp(log(1.5)) is 1.5 and rounds like it, and log(8) - 3 log(2) is 0.
+    """
+    scaled = value * _FINEST
+    nearest = round(scaled)
+    return Q(nearest, _FINEST) if abs(scaled - nearest) * _SOUND <= abs(size) else value
 
 
 def settled(value: Q) -> Q:

@@ -20,6 +20,9 @@ _SIGNS: dict[type, str] = {
     ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
     ast.And: "and", ast.Or: "or", ast.USub: "neg", ast.Not: "not",
 }  # fmt: skip
+# Quoted words stay as they are. A # would start a comment, so it becomes a syntax error.
+_RESPELLED = re.compile(r"""('[^']*'|"[^"]*")|[\^:−#]|\s+""")
+_IN_PYTHON = {"^": "**", ":": "@", "−": "-", "#": "?"}
 _NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
 
 
@@ -28,10 +31,8 @@ def parse(text: str) -> Expr:
     """Read `b0 + slope(x, B) * at`. A call is a node named for it; `x=at` is the node `=`."""
     if len(text) > MAX_LENGTH:
         raise UserError(f"an expression is longer than {MAX_LENGTH} characters. Split it up.")
-    source = " ".join(text.replace("^", "**").replace(":", "@").replace("−", "-").split())
+    source = _RESPELLED.sub(lambda found: found[1] or _IN_PYTHON.get(found[0], " "), text).strip()
     try:
-        if "#" in source:
-            raise ValueError
         return _convert(ast.parse(source, mode="eval").body, source.encode(), 0)
     except (SyntaxError, ValueError, KeyError, RecursionError, MemoryError):
         raise UserError(

@@ -11,13 +11,14 @@ from statdrill.algebra.expression import evaluate
 from statdrill.algebra.numbers import Q, decimal, same, to_places
 from statdrill.authoring.fields import listed
 from statdrill.authoring.template import Story
-from statdrill.display.r_summary import spellings
+from statdrill.display.short_names import spellings
 from statdrill.display.statement import Display
 from statdrill.drawing.family import Family
 from statdrill.drawing.keys import Key
 from statdrill.drawing.plotter import Plotter
 from statdrill.drawing.question import Question, Route, points
 from statdrill.drawing.wording import Wording, result
+from statdrill.drawing.working_digits import digits_to_keep
 from statdrill.errors import UserError
 from statdrill.problem import Mistake, Part, Problem
 
@@ -53,12 +54,12 @@ class Composer:
         family = self.family
         text = self.wording.render(self._context(story, values, keys))
         symbols = {name: text[f"the symbol of {name}"] for name in family.symbols}
-        page = _Page(values, symbols, text)
+        writer = _PartWriter(values, symbols, text)
         rng = random.Random(shuffle)
         parts = [
-            page.choice(question, worth, rng)
+            writer.choice(question, worth, rng)
             if key is None
-            else page.part(question, key, worth, family.stories[story])
+            else writer.part(question, key, worth, family.stories[story])
             for question, key, worth in zip(self.questions, keys, self.points, strict=True)
         ]
         return Problem(
@@ -125,7 +126,7 @@ class _Later:
         return self.make()
 
 
-class _Page:
+class _PartWriter:
     """Writes the parts of one problem. Each solution stands alone, with all of its steps."""
 
     def __init__(
@@ -149,12 +150,16 @@ class _Page:
             lines.append(f"*Check.* {check}".strip())
             lines += self._route(question, key.routes[1], key, "", worked)
         if key.mistakes:
-            slip, value = key.mistakes[0]
+            mistake, value = key.mistakes[0]
             gives = latex.value(value, key.places, variable)
-            title = slip.entry.title[:1].lower() + slip.entry.title[1:]
+            title = mistake.entry.title[:1].lower() + mistake.entry.title[1:]
             lines.append(
-                rf"*Common mistake:* {title}, which gives \({gives}\). {slip.entry.feedback}"
+                rf"*Common mistake:* {title}, which gives \({gives}\). {mistake.entry.feedback}"
             )
+        precision = _precision(spec.kind, key, unit, variable)
+        if digits := digits_to_keep(question.working, self.values, key):
+            precision += f" Keep at least {digits} significant digits in your working."
+        routes = tuple(dict.fromkeys([t for route in key.routes for t in route.follow_through]))
         return Part(
             name=question.name,
             kind=spec.kind,
@@ -165,27 +170,34 @@ class _Page:
             points=worth,
             tolerance=key.tolerance,
             places=key.places,
-            precision=_precision(spec.kind, key, unit, variable),
+            precision=precision,
             unit=unit or None,
             variable=spellings(spec.variable, story) if question.free else (),
             mistakes=tuple(
                 [
-                    Mistake(slip.name, value, slip.entry.title, slip.entry.feedback, slip.text)
-                    for slip, value in key.mistakes
+                    Mistake(
+                        mistake.name,
+                        value,
+                        mistake.entry.title,
+                        mistake.entry.feedback,
+                        mistake.text,
+                    )
+                    for mistake, value in key.mistakes
                 ]
             ),
-            routes=tuple([route.text for route in key.routes if route.earlier]),
+            routes=routes,
+            count_follows=bool(routes) and spec.kind == "count",
             method=method,
             solution="\n\n".join(filter(None, lines)),
         )
 
     def choice(self, question: Question, worth: Q, rng: random.Random) -> Part:
         place = f"parts.{question.name}"
-        shown = [
-            (rng.random(), self.text[f"{place}.options no. {number}"], option)
+        every = [
+            (self.text[f"{place}.options no. {number}"], option)
             for number, option in enumerate(question.options, 1)
-            if evaluate(option.show, self.values)
         ]
+        shown = [(rng.random(), *each) for each in every if evaluate(each[1].show, self.values)]
         shown.sort(key=lambda each: each[0])
         texts, options = [each[1] for each in shown], [each[2] for each in shown]
         right = [i for i, option in enumerate(options) if evaluate(option.right, self.values)]
@@ -196,6 +208,13 @@ class _Page:
             )
         key = (Q(right[0]),)
         answer = f"**{ascii_uppercase[right[0]]}.** {texts[right[0]]}"
+        # One statement may be written as several options, of which only one is shown.
+        conditions = [
+            " or ".join(
+                [each.condition for words, each in every if words == text and each.condition]
+            )
+            for text in (texts if question.follows_earlier else ())
+        ]
         return Part(
             name=question.name,
             kind="choice",
@@ -205,10 +224,11 @@ class _Page:
             high=key,
             points=worth,
             options=tuple(texts),
+            conditions=tuple(conditions),
             mistakes=tuple(
-                Mistake(slip.name, (Q(index),), slip.entry.title, slip.entry.feedback)
+                Mistake(mistake.name, (Q(index),), mistake.entry.title, mistake.entry.feedback)
                 for index, option in enumerate(options)
-                if (slip := option.slip) and index != right[0]
+                if (mistake := option.mistake) and index != right[0]
             ),
             method=self.text[f"{place}.method"],
             solution=f"{answer}\n\n{self.text[f'{place}.result']}".strip(),

@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 from zlib import crc32
 
 from statdrill.algebra.expression import bounded, evaluate
-from statdrill.algebra.numbers import settled
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.composer import Composer
 from statdrill.drawing.family import Family
@@ -21,7 +20,7 @@ from statdrill.errors import UserError, located
 from statdrill.problem import Problem, decode, encode
 
 Purpose = Literal["homework", "exam"]
-_PATIENCE = 1000
+_EXTRA_TRIES = 1000
 
 
 class Dealt(NamedTuple):
@@ -62,7 +61,7 @@ class Dealer:
         self.seed, self.purpose = f"{seed}/{purpose}", purpose
         self.recipe = with_shape(recipe, self.seed)
         self.used = Counter(used)
-        self._level = 0
+        self._cost_allowed = 0
         self.sampler, self.composer = _solved(encode(self.recipe))
         self.family = self.sampler.family
 
@@ -82,10 +81,12 @@ class Dealer:
         givens = {name: problem.values[name] for name in family.givens}
         values = family.story_numbers[problem.story] | givens
         with located(self.recipe.source.file):
-            values |= family.standard_errors(problem.story, values)
+            # An issued problem keeps the fit that it printed.
+            fit = family.standard_errors(problem.story, values)
+            values |= {name: problem.values.get(name, number) for name, number in fit.items()}
             for name in family.order:
                 if name not in givens:
-                    values[name] = settled(bounded(evaluate(family.formulas[name], values)))
+                    values[name] = bounded(evaluate(family.formulas[name], values))
             found = keys(self.sampler.questions, values, set())
             return self.composer.problem(problem.story, values, found, problem.shuffle)
 
@@ -99,10 +100,11 @@ class Dealer:
         )
 
     def _draw(self, rng: random.Random) -> tuple[Numbers, list[Key | None], str]:
-        """Take the cheapest version that turns up in good time.
+        """Draw numbers, preferring a version that nobody has yet.
 
         A third of all versions are set aside for exams, whatever the seed, so an exam never
-        repeats homework. The other side's versions are taken only to avoid reusing one's own.
+        repeats homework. A version costs 2 for each time that it was dealt, and 1 if it is set
+        aside for the other purpose. The cost allowed rises only when nothing cheaper is found.
         """
         sampler = self.sampler
         case = sampler.case(rng)
@@ -112,7 +114,7 @@ class Dealer:
             fingerprint = sampler.fingerprint(numbers.values)
             for_exams = crc32(fingerprint.encode()) % 3 == 0
             cost = 2 * self.used[fingerprint] + (for_exams != (self.purpose == "exam"))
-            if cost <= self._level:
+            if cost <= self._cost_allowed:
                 if (found := sampler.screen(numbers)) is not None:
                     return numbers, found, fingerprint
                 screened_out += 1
@@ -121,6 +123,6 @@ class Dealer:
             if cost > 1:
                 case = sampler.case(rng)
             # Long enough to find the last unused version; longer while the total is unknown.
-            if len(misses) > 12 * len(self.used) + _PATIENCE * (self._level < 2):
-                self._level, misses, screened_out = min(misses), [], 0
+            if len(misses) > 12 * len(self.used) + _EXTRA_TRIES * (self._cost_allowed < 2):
+                self._cost_allowed, misses, screened_out = min(misses), [], 0
         raise sampler.impossible()

@@ -17,7 +17,7 @@ from statdrill.algebra.numbers import (
     same,
     unit,
 )
-from statdrill.drawing.question import Question, Route, Slip
+from statdrill.drawing.question import MistakeFormula, Question, Route
 from statdrill.errors import UserError
 from statdrill.problem import GUARD_PLACES, Tolerance, Value, band, covering
 
@@ -41,8 +41,8 @@ class Key(NamedTuple):
     places: int
     tolerance: Tolerance
     routes: list[Route]
-    mistakes: list[tuple[Slip, Value]]
-    """Those that stand apart."""
+    mistakes: list[tuple[MistakeFormula, Value]]
+    """Those that can be told from the key and from each other."""
 
 
 def keys(
@@ -154,9 +154,9 @@ def _place_mistakes(
 ) -> None:
     kind = question.spec.kind
     taken: list[tuple[str, Value, Sequence[Q], Sequence[Q]]] = [("", key.value, key.low, key.high)]
-    for slip in question.slips:
+    for mistake in question.mistakes:
         try:
-            value = tuple([evaluate(piece, values) for piece in slip.pieces])
+            value = tuple([evaluate(piece, values) for piece in mistake.pieces])
         except Undefined:
             continue
         low, high = [], []
@@ -172,8 +172,8 @@ def _place_mistakes(
                 and start[-1] <= high[-1]
             ):
                 equal = all(map(same, value, centre))
-                collisions.add(Collision(question.name, slip.name, slip.text, other, equal))
+                collisions.add(Collision(question.name, mistake.name, mistake.text, other, equal))
                 break
         else:
-            taken.append((slip.name, value, low, high))
-            key.mistakes.append((slip, value))
+            taken.append((mistake.name, value, low, high))
+            key.mistakes.append((mistake, value))

@@ -3,11 +3,11 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from statdrill.algebra.expression import Expr, Node, names, walk
-from statdrill.algebra.numbers import ZERO, Q, exact, places_of
-from statdrill.algebra.syntax import unparse
+from statdrill.algebra.expression import Expr, Node, names, node, substitute, walk
+from statdrill.algebra.numbers import ONE, ZERO, Q, exact, places_of
+from statdrill.algebra.syntax import parse, unparse
 from statdrill.authoring.fields import listed
-from statdrill.authoring.template import Formula, MistakeSpec
+from statdrill.authoring.template import Formula, MistakeSpec, OptionSpec
 from statdrill.drawing.family import Family, coefficients
 from statdrill.errors import UserError, located, suggest
 from statdrill.problem import read_tolerance, slots
@@ -26,11 +26,11 @@ class Route(NamedTuple):
     pieces: tuple[Expr, ...]
     """Over printed numbers and earlier parts only, one for each number in the answer."""
     earlier: list[str]
-    text: str
-    """For follow-through, if there are earlier parts in it."""
+    follow_through: list[str]
+    """Each way of writing it over earlier parts, as text."""
 
 
-class Slip(NamedTuple):
+class MistakeFormula(NamedTuple):
     """A named mistake, as the expression that gives its value."""
 
     name: str
@@ -42,7 +42,9 @@ class Slip(NamedTuple):
 class Option(NamedTuple):
     right: Expr
     show: Expr
-    slip: Slip | None
+    mistake: MistakeFormula | None
+    condition: str
+    """When it is shown and right, in terms of earlier parts. Empty if it never is."""
 
 
 class Question:
@@ -64,25 +66,25 @@ class Question:
             self.tolerance = None if written is None or exact_kind else read_tolerance(written)
         self.routes = self._routes()
         """The first is the solution's working, and the second its check."""
-        self.slips = []
+        self.mistakes: list[MistakeFormula] = []
         for mistake, formulas in spec.mistakes.items():
             with located(f"parts.{name}.mistakes.{mistake}"):
-                self.slips += [self._slip(mistake, formula) for formula in listed(formulas)]
+                self.mistakes += [self._mistake(mistake, each) for each in listed(formulas)]
         with located(f"parts.{name}.options"):
             if (spec.kind == "choice") != (len(spec.options) > 1):
                 raise UserError('two or more options go with kind = "choice", and only with it.')
-            self.options = [
-                Option(
-                    family.number(option.right),
-                    family.number(option.show),
-                    self._slip(option.mistake, None) if option.mistake else None,
-                )
-                for option in spec.options
-            ]
+            self.options = [self._option(option) for option in spec.options]
+        self.follows_earlier = any(
+            self._earlier.intersection(names(parse(option.condition)))
+            for option in self.options
+            if option.condition
+        )
+        """Whether an earlier part decides which option is right."""
+        self.working = self._pieces(self._by_work(self.routes[0].shown)) if self.routes else ()
+        """The solution's whole calculation, one for each number in the answer."""
         self.inexact = [
             inner
-            for route in self.routes[:1]
-            for piece in route.pieces
+            for piece in self.working
             for inner in list(walk(piece))[1:]
             if isinstance(inner, Node) and inner.op not in ("+", "-", "*", "neg")
         ]
@@ -135,7 +137,11 @@ class Question:
                 "A key must follow from the printed numbers."
             )
         earlier = [name for name in names(full) if name in self._earlier]
-        return Route(place, shown, steps, self._pieces(full), earlier, unparse(full))
+        ways = [full, self._by_work(shown)]
+        if self.spec.kind == "count":
+            ways.append(self._from_earlier(expr))
+        texts = [unparse(way) for way in ways if self._earlier.intersection(names(way))]
+        return Route(place, shown, steps, self._pieces(full), earlier, texts)
 
     def step_work(self, step: str) -> Expr:
         family = self.family
@@ -153,7 +159,38 @@ class Question:
                 found += [*self._steps(self.step_work(name), [*open_, name]), name]
         return list(dict.fromkeys(found))
 
-    def _slip(self, name: str, formula: Formula | None) -> Slip:
+    def _by_work(self, shown: Expr) -> Expr:
+        """A route with each step written out as the solution works it."""
+        for step in reversed(self._steps(shown, [])):
+            shown = substitute(shown, {step: self.step_work(step)})
+        return shown
+
+    def _from_earlier(self, expr: Expr) -> Expr:
+        """Written out, with an earlier part's name wherever that part's calculation recurs."""
+        family = self.family
+        earlier = {
+            family.written_out(family.formulas[slot], self._earlier): slot
+            for slot in sorted(self._earlier & family.formulas.keys())
+        }
+
+        def named(inner: Expr) -> Expr:
+            if not isinstance(inner, Node):
+                return inner
+            return earlier.get(inner) or Node(inner.op, tuple(map(named, inner.args)))
+
+        return named(family.written_out(expr, self._earlier))
+
+    def _option(self, spec: OptionSpec) -> Option:
+        right, show = self.family.number(spec.right), self.family.number(spec.show)
+        condition = right if show == ONE else node("and", show, right)
+        return Option(
+            right,
+            show,
+            self._mistake(spec.mistake, None) if spec.mistake else None,
+            unparse(self._from_earlier(condition), 2) if right else "",
+        )
+
+    def _mistake(self, name: str, formula: Formula | None) -> MistakeFormula:
         family = self.family
         known = family.recipe.source.mistakes | family.template.mistakes
         if name not in known:
@@ -164,12 +201,12 @@ class Question:
                 f"For a new one, add a table [mistakes.{name}] with a title and feedback."
             )
         if formula is None:
-            return Slip(name, known[name], (), "")
+            return MistakeFormula(name, known[name], (), "")
         expr = family.number(formula, self.free)
         shown = family.written_out(expr, self._asked)
         if hidden := family.hidden & set(names(shown)):
             raise UserError(f"this needs '{min(hidden)}', which the problem does not print.")
-        return Slip(name, known[name], self._pieces(expr), unparse(shown))
+        return MistakeFormula(name, known[name], self._pieces(expr), unparse(shown))
 
     def _pieces(self, expr: Expr) -> tuple[Expr, ...]:
         return coefficients(expr, self.spec.variable) if self.free else (expr,)

@@ -1,13 +1,14 @@
 """Draw numbers until they meet the template's conditions and keep every mistake off the key."""
 
 import random
+import re
 import time
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, Undefined, bounded, evaluate, names
-from statdrill.algebra.numbers import Q, places_of, settled
+from statdrill.algebra.numbers import Q, places_of
 from statdrill.authoring import grid
 from statdrill.authoring.template import CaseSpec
 from statdrill.drawing import watchdog
@@ -36,6 +37,7 @@ class Case:
     """One of the template's `[[cases]]`, ready to draw from."""
 
     def __init__(self, family: Family, spec: CaseSpec, stories: list[str], waive: bool) -> None:
+        """With `waive`, a `require` that rests on a pin or a story's number is left out."""
         self.spec, self.stories = spec, stories
         self.forced: set[Collision] = set()
         """Collisions that no draw escapes. They reject nothing."""
@@ -52,17 +54,20 @@ class Case:
         self.program: list[tuple[str, Expr, bool]] = []
         """Names to compute and conditions to test, each condition as early as it can be."""
         done: set[str] = set()
-        for text in [*spec.require, *family.template.require]:
-            with located(f"require '{text}'"):
+        conditions = [("possible", text) for text in family.template.possible]
+        conditions += [("require", text) for text in (*spec.require, *family.template.require)]
+        for field, text in conditions:
+            with located(place := f"{field} '{text}'"):
                 condition = family.number(text)
             needs = family.needs([condition])
             rests_on = {
                 n for e in (condition, *map(family.formulas.get, needs)) for n in names(e or "")
             }
-            if not (waive and rests_on & {*family.pins, *family.from_story}):
-                self.program += [(n, family.formulas[n], False) for n in needs if n not in done]
-                self.program.append((text, condition, True))
-                done.update(needs)
+            if field == "require" and waive and rests_on & {*family.pins, *family.from_story}:
+                continue
+            self.program += [(n, family.formulas[n], False) for n in needs if n not in done]
+            self.program.append((place, condition, True))
+            done.update(needs)
         self.program += [(n, family.formulas[n], False) for n in family.order if n not in done]
 
 
@@ -80,6 +85,7 @@ class Sampler:
             cases = [Case(family, spec, self._stories(plain=False), False) for spec in specs]
             self.cases = [case for case in cases if self._probe(case)]
         if not self.cases:
+            self.rejected.clear()
             self.cases = [Case(family, CaseSpec(), self._stories(plain=True), True)]
             if not self._probe(self.cases[0]):
                 raise self.impossible()
@@ -91,14 +97,14 @@ class Sampler:
         values = dict(self.family.story_numbers[story])
         for name, choices in case.grids[story]:
             values[name] = choices[int(pick() * len(choices))]
-        values |= self.family.standard_errors(story, values)
-        name = ""
+        name = "the fit"
         try:
+            values |= self.family.standard_errors(story, values)
             for name, expr, is_condition in case.program:
                 if not is_condition:
-                    values[name] = settled(bounded(evaluate(expr, values)))
+                    values[name] = bounded(evaluate(expr, values))
                 elif not evaluate(expr, values):
-                    self.rejected[f"require '{name}' fails"] += 1
+                    self.rejected[f"{name} fails"] += 1
                     return None
         except Undefined as error:
             self.rejected[f"'{name}' has no value: {error}"] += 1
@@ -145,6 +151,8 @@ class Sampler:
 
     def impossible(self) -> UserError:
         ((reason, _),) = self.rejected.most_common(1)
+        if self.family.pins and (needed := re.fullmatch(r"possible ('.*') fails", reason, re.S)):
+            return UserError(f"the template needs {needed[1]}.")
         return UserError(
             f"no usable numbers were found in {MAX_TRIES} tries. Most often, {reason}. "
             "Widen a grid, loosen a condition or narrow the tolerance."

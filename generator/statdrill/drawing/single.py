@@ -7,6 +7,7 @@ from pathlib import Path
 from statdrill.authoring.library import load_template
 from statdrill.authoring.recipe import Recipe, pin
 from statdrill.drawing.dealer import Dealer
+from statdrill.errors import UserError
 from statdrill.problem import Problem
 
 
@@ -14,5 +15,11 @@ def draw(
     template: str | Path, *, seed: str | int | None = None, pins: Mapping[str, object] | None = None
 ) -> Problem:
     """A problem from a shipped template or a file. `pins` fix drawn values, as `--set` does."""
-    recipe = Recipe(load_template(template), {k: pin(v) for k, v in (pins or {}).items()})
+    if not isinstance(template, str | Path):
+        raise UserError(
+            f'the template must be a name, such as "additivity", or a path, not {template!r:.60}.'
+        )
+    if not isinstance(pins, Mapping | None):
+        raise UserError(f'pins must be a dict, such as {{"at": 2}}, not {pins!r:.60}.')
+    recipe = Recipe(load_template(template), {str(k): pin(v) for k, v in (pins or {}).items()})
     return Dealer(recipe, secrets.token_hex(16) if seed is None else str(seed)).deal("").problem

@@ -71,7 +71,7 @@ def _draw(dealer: Dealer, draws: int, trial: Trial) -> None:
     sampler.rejected.clear()
     stories = dealer.family.stories.values()
     reader = Reader({str(v) for story in stories for k, v in story.items() if k.endswith("unit")})
-    trial.declared = {(q.name, slip.name) for q in sampler.questions for slip in q.slips}
+    trial.declared = {(q.name, each.name) for q in sampler.questions for each in q.mistakes}
     forced = {(c.part, c.mistake) for case in sampler.cases for c in case.forced if c.other}
     trial.apart |= forced
     while trial.accepted < draws:

@@ -12,6 +12,8 @@ from statdrill.problem import Part, Value
 
 MAX_TRIALS = 256
 """Mixes of own answers and keys tried on one route. All own answers come first."""
+_FAR = 100
+"""An answer this many times its key is not an attempt at it."""
 
 
 class Own(NamedTuple):
@@ -20,10 +22,13 @@ class Own(NamedTuple):
     value: Q
     right: bool
     places: int
+    explained: bool = False
+    """Whether it follows from their earlier answers, or is a known mistake or slip."""
 
 
 class Carried(NamedTuple):
     route: str
+    """Empty for a choice, which has no working."""
     used: dict[str, Q]
     """The student's own numbers that went into the route."""
     value: Value
@@ -36,8 +41,10 @@ def carried(
     part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[Own]]
 ) -> Carried | None:
     """A route from own answers to `given`. One from accepted answers alone is preferred."""
-    if part.kind in ("count", "choice"):
-        return None
+    if part.conditions:
+        return _implied_option(part, given, values, own)
+    if part.kind == "count":
+        return _implied_count(part, given, values, own) if part.count_follows else None
     best = None
     for route in part.routes:
         tree, inputs, factors = _route(route)
@@ -63,6 +70,56 @@ def carried(
             if right:
                 return best
     return best
+
+
+def _implied_option(
+    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[Own]]
+) -> Carried | None:
+    """Only one option besides the key can earn the mark: the one that all their numbers imply."""
+    conditions = {(Q(i),): _route(text) for i, text in enumerate(part.conditions) if text}
+
+    def holding(scope: dict[str, Q]) -> set[Value]:
+        return {
+            option for option, (tree, *_) in conditions.items() if any(follow(part, tree, scope))
+        }
+
+    written = _written([name for _, inputs, _ in conditions.values() for name in inputs], own)
+    used = {name: each.value for name, each in written.items()}
+    if (
+        holding({**values, **used}) - {part.key} != {given}
+        or any(_is_filler(each, values[name], False) for name, each in written.items())
+        # The conditions are void once an instructor has made another option the key.
+        or holding({**values}) != {part.key}
+    ):
+        return None
+    return Carried("", used, given, all(each.right for each in written.values()))
+
+
+def _implied_count(
+    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[Own]]
+) -> Carried | None:
+    if given[0] < 0 or given[0].denominator != 1:
+        return None
+    for route in part.routes:
+        tree, inputs, factors = _route(route)
+        written = _written(inputs, own)
+        used = {name: each.value for name, each in written.items()}
+        if follow(part, tree, {**values, **used}) == given and not any(
+            _is_filler(each, values[name], name in factors) for name, each in written.items()
+        ):
+            return Carried(route, used, given, all(each.right for each in written.values()))
+    return None
+
+
+def _written(inputs: list[str], own: Mapping[str, list[Own]]) -> dict[str, Own]:
+    """What the student wrote for those of `inputs` that they answered."""
+    return {name: own[name][0] for name in inputs if name in own}
+
+
+def _is_filler(own: Own, key: Q, factor: bool) -> bool:
+    """Whether a wrong number was put down with no work: a 0, say, or 999999."""
+    wild = abs(own.value) > _FAR * max(abs(key), ONE)
+    return not (own.right or own.explained) and (wild or _removes_step(own, factor))
 
 
 @lru_cache(maxsize=4096)

@@ -1,23 +1,23 @@
 """Mark one typed answer against one key, without a template."""
 
-from decimal import Decimal
-from fractions import Fraction
 from functools import lru_cache
-from typing import TypeAlias, get_args
+from typing import get_args
 
 from statdrill.algebra.numbers import HALF, MAX_PLACES, ONE, ZERO, Q, unit
 from statdrill.errors import UserError, suggest
+from statdrill.marking.arguments import Answer, Number, answer_text
 from statdrill.marking.marker import Mark, mark_part
 from statdrill.problem import Kind, Part, Tolerance, Value
 from statdrill.reading.answer import read
+from statdrill.reading.prompt import Prompt
 
-Number: TypeAlias = str | int | float | Decimal | Fraction
 _KINDS = get_args(Kind)
-_FINE = 10**30
+_NOISE = Q(1, 10**36)
+"""Two ways of writing one value, such as e^2 and exp(2), may differ by this share of it."""
 
 
 def check(
-    typed: str,
+    typed: Answer,
     key: Number,
     *,
     kind: Kind = "number",
@@ -30,28 +30,23 @@ def check(
     `tolerance` is absolute, or relative if written like "10%"; counts and choices are exact.
     A bad key, kind or tolerance raises `statdrill.errors.UserError`.
     """
-    if not isinstance(typed, str):
-        raise UserError(f"the typed answer must be text, not {type(typed).__name__}.")
+    if kind not in _KINDS:
+        raise UserError(f"unknown kind '{kind}'. {suggest(str(kind), _KINDS)}")
+    if not isinstance(unit, str | None):
+        raise UserError(f'the unit must be text, such as "hours", not {type(unit).__name__}.')
     # As text, a float is the decimal that it prints as, and not its binary neighbour.
-    return mark_part(_part(str(key), kind, str(tolerance), unit), typed, {}, {})
+    return mark_part(_part(str(key), kind, str(tolerance), unit), answer_text(typed), {}, {})
 
 
 @lru_cache(maxsize=1024)
 def _part(key: str, kind: Kind, allowed: str, stated: str | None) -> Part:
-    if kind not in _KINDS:
-        raise UserError(f"unknown kind '{kind}'. {suggest(str(kind), _KINDS)}")
     value = low = high = _value("key", key, kind, stated)
     tolerance, places = _tolerance(allowed)
     if kind not in ("count", "choice"):
-        margins = [(number, tolerance.margin(number) or _noise(number)) for number in value]
+        margins = [(number, tolerance.margin(number) or abs(number) * _NOISE) for number in value]
         low = tuple([number - margin for number, margin in margins])
         high = tuple([number + margin for number, margin in margins])
     return Part("answer", kind, "", value, low, high, ONE, tolerance, places, unit=stated)
-
-
-def _noise(key: Q) -> Q:
-    """Two routes to an irrational key, such as e^2 and exp(2), differ in their last digits."""
-    return abs(key) / _FINE if key.denominator > _FINE else ZERO
 
 
 @lru_cache(maxsize=256)
@@ -67,7 +62,7 @@ def _tolerance(text: str) -> tuple[Tolerance, int]:
 
 
 def _value(role: str, text: str, kind: Kind, stated: str | None) -> Value:
-    reading = read(text, kind, unit=stated)
+    reading = read(text, Prompt(kind, stated))
     if not reading.value:
         raise UserError(f"cannot use '{text[:80]}' as the {role}. {reading.message}")
     return reading.value

@@ -1,13 +1,17 @@
 """The one marker: correct, then follow-through, then named mistakes, then common slips."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from statdrill.algebra.numbers import ONE, ZERO, Q
+from statdrill.marking.arguments import Answer, Number, answer_texts, share
 from statdrill.marking.carrying import Carried, Own, carried
 from statdrill.marking.slips import SLIPS, slip
 from statdrill.problem import Mistake, Part, Problem, Record, Value
 from statdrill.reading.answer import read
+from statdrill.reading.prompt import Prompt
 
 Verdict: TypeAlias = Literal["correct", "follow-through", "incorrect", "unreadable", "blank"]
 
@@ -27,25 +31,33 @@ class Mark(Record, frozen=True):
     """How the answer follows from the student's earlier ones, where that earned its mark."""
     matched: Mistake | None = None
     """The mistake or slip that `mistake` names. A part may have several mistakes of one name."""
+    known: frozenset[str] = frozenset()
+    """The earlier parts that the student has right, whose values feedback may therefore show."""
 
 
 def mark_problem(
-    problem: Problem, answers: Sequence[str], *, follow_through: Q = ONE
+    problem: Problem, answers: Iterable[Answer], *, follow_through: Number = ONE
 ) -> list[Mark]:
-    """Mark one typed text for each part. `follow_through` is the credit that it earns."""
+    """Mark one answer for each part, in order or by name. None is a blank.
+
+    `follow_through` is the credit that it earns, from 0 to 1.
+    """
+    texts, credit = answer_texts(problem, answers), share(follow_through)
     marks = []
     own: dict[str, list[Own]] = {}
-    for part, typed in zip(problem.parts, answers, strict=True):
-        mark = mark_part(part, typed, problem.values, own, follow_through)
+    for part, typed in zip(problem.parts, texts, strict=True):
+        mark = mark_part(part, typed, problem.values, own, credit)
         marks.append(mark)
-        if mark.value:
+        # An option's position is no number to work from.
+        if mark.value and not part.options:
             # The student may go on from what they wrote or from the calculator's longer number.
             held = [mark.value, mark.carried.value] if mark.carried else [mark.value]
-            right = mark.verdict == "correct"
+            right, explained = mark.verdict == "correct", bool(mark.carried or mark.matched)
             for index, slot in enumerate(part.slots):
                 low, high = part.low[index], part.high[index]
                 own[slot] = [
-                    Own(v[index], right or low <= v[index] <= high, part.places) for v in held
+                    Own(v[index], right or low <= v[index] <= high, part.places, explained)
+                    for v in held
                 ]
     return marks
 
@@ -58,29 +70,34 @@ def mark_part(
     follow_through: Q = ONE,
 ) -> Mark:
     """Mark one answer, given the problem's values and the student's earlier numbers."""
-    reading = read(typed, part.kind, unit=part.unit, variable=part.variable, options=part.options)
+    reading = read(typed, Prompt.of(part))
     value, read_as = reading.value, reading.read_as
     if not value:
         verdict: Verdict = "incorrect" if reading.status == "read" else reading.status
         return Mark(typed, read_as, verdict, "", reading.message)
     if part.accepts(value):
         return Mark(typed, read_as, "correct", "", "Correct.", ONE, part.points, value)
+    known = frozenset([name for name, held in own.items() if held[0].right])
+    wrong = Mark(typed, read_as, "incorrect", "", "Not correct.", value=value, known=known)
     if own and (route := carried(part, value, values, own)):
         if route.right:
-            return Mark(typed, read_as, "correct", "", "Correct.", ONE, part.points, value, route)
-        message = "Worked correctly from your earlier answer, which was wrong."
-        points = part.points * follow_through
-        return Mark(
-            typed, read_as, "follow-through", "", message, follow_through, points, value, route
+            message = "Correct." if route.route else "This agrees with your rounded answer."
+            return Mark(typed, read_as, "correct", "", message, ONE, part.points, value, route)
+        how = "Worked correctly from" if route.route else "This agrees with"
+        return replace(
+            wrong,
+            verdict="follow-through",
+            message=f"{how} your earlier answer, which was wrong.",
+            credit=follow_through,
+            points=part.points * follow_through,
+            carried=route,
         )
-    if part.mistakes and (mistake := _mistake(part, value)):
-        message = f"{mistake.title}."
-    elif name := slip(part, value, reading.step):
-        message = SLIPS[name].feedback
-        mistake = Mistake(name, value, SLIPS[name].title, message)
-    else:
-        return Mark(typed, read_as, "incorrect", "", "Not correct.", value=value)
-    return Mark(typed, read_as, "incorrect", mistake.name, message, value=value, matched=mistake)
+    if mistake := _mistake(part, value):
+        return replace(wrong, mistake=mistake.name, message=f"{mistake.title}.", matched=mistake)
+    if name := slip(part, value, reading.step):
+        mistake = Mistake(name, value, SLIPS[name].title, SLIPS[name].feedback)
+        return replace(wrong, mistake=name, message=mistake.feedback, matched=mistake)
+    return wrong
 
 
 def _mistake(part: Part, value: Value) -> Mistake | None:

@@ -1,5 +1,8 @@
 """The slips that can be made in any problem."""
 
+import re
+from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from statdrill.algebra.numbers import HALF, Q, unit
@@ -26,17 +29,45 @@ SLIPS = {
         "Check the scale: a percent is 100 times a proportion. See which of them is asked for.",
         "Practise moving between proportions and percents, and reading which one is asked for.",
     ),
+    "unit-scale": Slip(
+        "Scale of the unit missed",
+        "Check the scale: the question's unit stands for many, such as hundreds or thousands, "
+        "and a bare number is read in that unit.",
+        "Have students write the unit beside each answer, with its hundreds or thousands.",
+    ),
     "too-few-decimals": Slip(
         "Too few decimals",
         "This is rounded too far. Give as many decimal places as the question asks for.",
         "Remind students to round once, at the end, to the places that the question states.",
     ),
 }
+_POWERS = {"ten": 1, "hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_POWERS |= {"k": 3, "m": 6, "mn": 6, "bn": 9}
+_SCALE = re.compile(
+    r"\b(ten|hundred|thousand|[mb]illion|trillion)s?\b|(?<=[$£€])(k|mn?|bn)\b"
+    r"|(?<![\d.,])1?((?:,?0){2,})(?![\d.])"
+)
+
+
+@lru_cache(maxsize=256)
+def _scales(stated: str) -> list[Q]:
+    """The multiples in a unit, on each side of a "per": 1000 for "$1,000s" or "per thousand"."""
+    sizes = [
+        prod(10 ** (_POWERS.get(word or sign) or zeros.count("0")) for word, sign, zeros in found)
+        for side in re.split(r"\bper\b|/", stated.lower())
+        if (found := _SCALE.findall(side))
+    ]
+    return [Q(size) for size in sizes]
 
 
 def slip(part: Part, value: Value, step: Q | None) -> str:
     """The name of the slip that explains a wrong value, if any. `step` is its last place."""
-    if part.kind in ("count", "choice"):
+    if part.kind == "choice":
+        return ""
+    for size in _scales(part.unit or ""):
+        if any(part.accepts(tuple([number * by for number in value])) for by in (size, 1 / size)):
+            return "unit-scale"
+    if part.kind == "count":
         return ""
     if part.accepts(tuple([-number for number in value])):
         return "sign"

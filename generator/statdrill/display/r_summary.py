@@ -1,5 +1,0 @@
-"""Where `spellings` used to be."""
-
-from statdrill.display.short_names import spellings
-
-__all__ = ["spellings"]
