@@ -134,7 +134,7 @@ def test_a_faulty_bank(tmp_path, bank, words):
         ("show simple-slopes --set at=two", "'two' is not a number"),
         ("show simple-slopes --set display=poem", "display cannot be pinned"),
         ("show simple-slopes --set coefficients=?,1,2,3", "cannot withhold"),
-        ("show logistic-odds --set probability=1", "divides by zero"),
+        ("show logistic-odds --set probability=1", "0 < probability < 1"),
         ("homework core --out hw", "--roster FILE or --students N"),
         ("homework core --students 0 --out hw", "1 to 20000"),
         ("homework core --students 2 --out hw --format doc", "no format 'doc'"),
