@@ -51,6 +51,7 @@ NOON, ONE = "2026-12-14 12:00", "2026-12-14 13:00"
         ("Timestamp", NOON, NOON),
         ("Timestamp", NOON, ""),
         ("Timestamp", "14 grudnia 2026 13:05", "14 grudnia 2026 11:30"),
+        ("Finished", ONE, NOON),
         ("Zakończono", ONE, NOON),
     ],
 )

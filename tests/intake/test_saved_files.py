@@ -22,7 +22,7 @@ from sample_class import (
     zipped,
 )
 from statdrill.errors import UserError
-from statdrill.intake import archive
+from statdrill.intake import found_files
 from statdrill.tables import zips
 
 
@@ -166,7 +166,7 @@ def test_zipped_tables(download):
     ("make", "notice"),
     [
         (lambda: zipped({"b.zip": zipped({"c.json": saved()})}), "nested more than 2 deep"),
-        (lambda: zipped({"b.json": " " * (archive.MAX_INNER_BYTES + 1)}), "a zip within a zip"),
+        (lambda: zipped({"b.json": " " * (found_files.MAX_INNER_BYTES + 1)}), "a zip within a zip"),
         (lambda: zipped({f"{n}.json": "" for n in range(1001)}), "a zip within a zip"),
         (lambda: zipped({"b.json": saved()}, zipfile.ZIP_BZIP2), "packed in an unusual way"),
         (lambda: zipped({"b.json": saved()})[:60], "damaged or cut short"),
@@ -182,7 +182,11 @@ def test_one_students_zip(download, make, notice):
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [(archive, "MAX_FILES"), (archive, "MAX_UNPACKED_BYTES"), (zips, "MAX_DIRECTORY_BYTES")],
+    [
+        (found_files, "MAX_FILES"),
+        (found_files, "MAX_UNPACKED_BYTES"),
+        (zips, "MAX_DIRECTORY_BYTES"),
+    ],
 )
 def test_limits_on_the_whole_zip(download, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 2)

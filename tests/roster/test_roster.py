@@ -70,6 +70,7 @@ def test_however_it_is_saved(roster, separator, encoding, top):
             [("0012", "Jo"), ("0013", "Al"), ("14", "Bo")],
         ),
         ("id,name\n1,Jo\nid,name\n2,Al\nTotal,2\n", [("1", "Jo"), ("2", "Al")]),
+        ("No,id,name\n1,7,Jo\nTotal,1,\n", [("7", "Jo")]),
         ("id;name;remark\n1;Doe, Jo\0;\n;;second lab\n", [("1", "Doe, Jo")]),
         ("Matrikelnummer;Vorname;Name\n7;Jörg;Muster\n", [("7", "Jörg Muster")]),
         ("OrgDefinedId,Username,End-of-Line Indicator\n#007,#jo,#\n", [("007", "")]),
@@ -121,6 +122,8 @@ def test_a_row_that_is_no_student_is_left_out_with_a_note(tmp_path, ids, row):
         "Last name,First name\nDate,Kimiko\nPage,Jo\n",
         "id,name\nTeam 1,Ann and Bob\nTeam 2,\n",
         "id,name\n1001,Ann Lee\n1002,\n",
+        "Last name,First name,login\nDate,Kimiko,kdate\nLee,Ann,al42\n",
+        "section,id\nSection 1,7\nSection 2,8\n",
         "id,name\nsumner,\ncount1,\n",
     ],
 )

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from statdrill.errors import UserError, listed
 from statdrill.intake.ambiguous_dates import check_day_and_month
-from statdrill.intake.archive import FoundFile, files_in
+from statdrill.intake.answer_table import AnswerTable
 from statdrill.intake.attempts import settled
+from statdrill.intake.found_files import FoundFile, files_in
 from statdrill.intake.layout import Layout, layout_of
-from statdrill.intake.responses import Responses
-from statdrill.intake.saved import looks_saved, read_saved
+from statdrill.intake.saved_file import looks_saved, read_saved
 from statdrill.intake.submission import Intake, Submission
 from statdrill.intake.uploads import Upload, filed_under, upload_of
 from statdrill.roster.columns import identity_columns
@@ -112,7 +112,7 @@ class _Reader:
 
     def _rows(self, layout: Layout, source: str, upload: Upload) -> list[Submission]:
         notify = partial(self._notify, source)
-        attempts = Responses(layout, self.labels, self.percent_labels, notify).attempts()
+        attempts = AnswerTable(layout, self.labels, self.percent_labels, notify).attempts()
         habits = self.directory.habits([attempt.who for attempt in attempts])
         senders = self.directory.uploaders(upload.who)
         for place, attempt in enumerate(attempts):

@@ -55,7 +55,7 @@ class Layout(Record, frozen=True):
         dated = [*self.roles.get("time", ()), *self.roles.get("started", ()), *self.answer_times]
         return any(row.cell(column) for column in dated for row in self.rows) or any(
             _DATE_AND_CLOCK.search(row.cell(column)[:100])
-            for column in self._unread_columns()
+            for column in (*self._unread_columns(), *self.roles.get("finished", ()))
             for row in self.rows[:MAX_TITLE_ROWS]
         )
 

@@ -30,7 +30,7 @@ _TALLY = re.compile(r"\d{1,3}|\d+[.,]\d+%?")
 def student_rows(rows: Sequence[Row], roles: Roles, notify: Callable[[str], None]) -> list[Row]:
     """Leave out, with a note, what is plainly no student. Refuse a row that may be either."""
     columns = identity_columns(roles)
-    filled = {row: cells for row in rows if (cells := list(filter(None, map(row.cell, columns))))}
+    filled = {row: cells for row in rows if (cells := _telling_cells(row, columns))}
     people = {row: identity_of(row, roles) for row in filled}
     if "canvas" in roles:
         people = {row: who for row, who in people.items() if not _is_canvas_extra(who)}
@@ -44,7 +44,8 @@ def student_rows(rows: Sequence[Row], roles: Roles, notify: Callable[[str], None
         oddities = sum(not trait(key) for trait in usual for key in who.keys[:1])
         # With no other kind of row, "Team 1" and "Team 2" are who gets the papers.
         labelled = row not in ordinary and (ordinary or not _HEADING.fullmatch(first))
-        if labelled and (all(map(_is_tally, rest)) or (oddities and "@" not in "".join(rest))):
+        in_place_of_id = oddities and who.keys[0] == first and "@" not in "".join(rest)
+        if labelled and (all(map(_is_tally, rest)) or in_place_of_id):
             left_out.append(f"{listed([first])} (row {row.number})")
         elif oddities and not rest and (several_cells or oddities > 1):
             raise UserError(
@@ -56,6 +57,14 @@ def student_rows(rows: Sequence[Row], roles: Roles, notify: Callable[[str], None
     if left_out:
         notify(f"left out, as not students: {abridged(left_out)}.")
     return students
+
+
+def _telling_cells(row: Row, columns: Sequence[int]) -> list[str]:
+    """The identity cells that are filled, and a "Total" in another column that they belong to."""
+    cells = list(filter(None, map(row.cell, columns)))
+    first = next(filter(None, row.cells))
+    is_sum = cells and _SUMMARY.fullmatch(first[:200]) and all(map(_TALLY.fullmatch, cells))
+    return [first, *cells] if is_sum else cells
 
 
 def _most(truths: Sequence[bool]) -> bool:

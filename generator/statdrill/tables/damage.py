@@ -84,6 +84,7 @@ class _Figure(NamedTuple):
 def _figure(text: str) -> _Figure | None:
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
+    text = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3})", "", text)  # thousands, as French saves them
     if not (found := _FIGURE.fullmatch(text)) or (found["sign"] and found["inner"]):
         return None
     digits = found["plain"].replace(",", ".") if found["plain"] else found["grouped"]

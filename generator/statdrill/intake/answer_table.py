@@ -29,7 +29,7 @@ _SHIFTED = (
 )
 
 
-class Responses:
+class AnswerTable:
     """Reads one sheet. Rows without any answer are passed over."""
 
     def __init__(
