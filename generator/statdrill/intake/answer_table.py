@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from statdrill.errors import UserError, abridged, listed
-from statdrill.intake.attempts import Attempt
+from statdrill.intake.attempts import AnswerRow
 from statdrill.intake.labels import QUESTION, label_of
 from statdrill.intake.layout import Layout
 from statdrill.intake.moodle_gaps import Gap, gap_count, gaps_in
@@ -58,7 +58,7 @@ class AnswerTable:
             for column in layout.responses
         }
 
-    def attempts(self) -> list[Attempt]:
+    def attempts(self) -> list[AnswerRow]:
         attempts = list(self._long() if self.layout.is_long else self._wide())
         attempts = [attempt for attempt in attempts if attempt.work.answers]
         if self.unknown:
@@ -78,7 +78,7 @@ class AnswerTable:
             self.notify(f"previews and test responses were not read: row {rows}.")
         return attempts
 
-    def _wide(self) -> Iterator[Attempt]:
+    def _wide(self) -> Iterator[AnswerRow]:
         for row in self.rows:
             if self.layout.responses or any(map(row.cell, self.layout.parts)):
                 attempt = self._attempt(row)
@@ -88,11 +88,11 @@ class AnswerTable:
                     self._take_response(attempt.work, number, row, column)
                 yield attempt
 
-    def _long(self) -> Iterator[Attempt]:
+    def _long(self) -> Iterator[AnswerRow]:
         roles = self.layout.roles
         part, answer = roles["part"][0], roles["answer"][0]
         shared = [*self.identity, *roles.get("version", ()), *roles.get("time", ())]
-        latest: dict[tuple[str, ...], Attempt] = {}
+        latest: dict[tuple[str, ...], AnswerRow] = {}
         for row in self.rows:
             if not row.cell(answer):
                 continue
@@ -108,7 +108,7 @@ class AnswerTable:
                 latest[key] = attempt
             self._take(attempt.work, label, row, answer)
 
-    def _attempt(self, row: Row) -> Attempt:
+    def _attempt(self, row: Row) -> AnswerRow:
         """The row without its answers."""
         written: dict[str, str] = {}
         for column in filter(row.cell, self.identity):
@@ -130,7 +130,7 @@ class AnswerTable:
         )
         number, started = self._cell(row, "attempt")[:9], self._cell(row, "started")
         tie_break = int(number) if number.isdecimal() else 0, self._seconds(started)
-        return Attempt(work, identity_of(row, self.layout.roles), not unfinished, tie_break)
+        return AnswerRow(work, identity_of(row, self.layout.roles), not unfinished, tie_break)
 
     def _cell(self, row: Row, role: Role) -> str:
         return next(filter(None, map(row.cell, self.layout.roles.get(role, ()))), "")

@@ -11,7 +11,7 @@ from statdrill.roster.identity import Identity
 from statdrill.tables.damage import same_cell
 
 
-class Attempt(NamedTuple):
+class AnswerRow(NamedTuple):
     """A row's submission, with what else the row says about it."""
 
     work: Submission
@@ -21,7 +21,7 @@ class Attempt(NamedTuple):
     """Orders attempts that ended in the same minute: the attempt's number, and when it began."""
 
 
-def settled(attempts: Sequence[Attempt], notify: Callable[[str], None]) -> list[Submission]:
+def settled(attempts: Sequence[AnswerRow], notify: Callable[[str], None]) -> list[Submission]:
     """The submissions in the file's order, but for ties. Those that need a person are held."""
     result: list[Submission | None] = [attempt.work for attempt in attempts]
     places = defaultdict(list)
@@ -41,7 +41,7 @@ def settled(attempts: Sequence[Attempt], notify: Callable[[str], None]) -> list[
     return [work for work in result if work]
 
 
-def _ordered(own: dict[int, Attempt]) -> Iterator[tuple[int, Submission]]:
+def _ordered(own: dict[int, AnswerRow]) -> Iterator[tuple[int, Submission]]:
     """Each attempt with its place. Of two with one time, the later takes the later place."""
     open_parts = _open_parts(own)
     ties = defaultdict(list)
@@ -58,7 +58,7 @@ def _ordered(own: dict[int, Attempt]) -> Iterator[tuple[int, Submission]]:
             yield place, work
 
 
-def _open_parts(own: dict[int, Attempt]) -> dict[int, list[str]]:
+def _open_parts(own: dict[int, AnswerRow]) -> dict[int, list[str]]:
     """The parts in which an attempt may be the latest, and so may one that differs from it."""
     when = {
         place: (attempt.work.at.timestamp(), *attempt.tie_break)
