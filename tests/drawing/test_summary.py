@@ -176,9 +176,10 @@ def test_figures_are_those_of_a_real_fit(dealer, name):
             assert agrees(re.search(r"Residual deviance: +([\d.]+)", problem.stem)[1], fit.deviance)
         if name in ("poisson", "logistic", "gamma"):
             null, left = map(float, re.findall(r"deviance: +([\d.]+)", problem.stem))
-            # A gamma study's deviances are expected values, not those of these responses.
-            margin = 0.05 * null if name == "gamma" else 1e-4 * null
-            assert null - left == pytest.approx(fit.null_deviance - fit.deviance, abs=margin)
+            gain = fit.null_deviance - fit.deviance
+            if name == "gamma":  # Its deviances are expected values, so the noise is left out.
+                gain = fit.family.deviance(fit.fittedvalues, fit.fittedvalues.mean())
+            assert null - left == pytest.approx(gain, abs=2e-4 * null)
     assert name == "sized" or np.mean(significant) > 0.8
 
 

@@ -3,16 +3,18 @@
 import ctypes
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from statdrill.errors import UserError
 
 MAX_SECONDS = 10.0
 """To solve one shape, or to find one problem's numbers. Shipped templates need well under one."""
+Result = TypeVar("Result")
 
 
-class _Overdue(BaseException):
+class _Interrupt(BaseException):
     """Not an Exception, so that nothing inside sympy can swallow it."""
 
 
@@ -23,27 +25,55 @@ def overdue() -> UserError:
     )
 
 
+def within_limit(work: Callable[[], Result]) -> Result:
+    """Do `work`, unless it takes this thread too long. It must be safe to start again.
+
+    On most systems a thread's clock can be read only from that thread, so the watcher goes by the
+    whole process's. If other threads had used that time, the work starts again with more of it.
+    """
+    allowance = 1.1 * MAX_SECONDS
+    while True:
+        start = time.thread_time()
+        try:
+            with _interrupted_after(allowance):
+                return work()
+        except _Interrupt:
+            if time.thread_time() - start > MAX_SECONDS:
+                raise overdue() from None
+            allowance *= 3
+        except RecursionError:
+            raise UserError(
+                "an expression is nested too deeply. Split it up under [let]."
+            ) from None
+
+
 @contextmanager
-def limited() -> Iterator[None]:
-    """Interrupt the block if it runs too long. Signals would not work in threads or on Windows."""
+def _interrupted_after(seconds: float) -> Iterator[None]:
+    """Signals would not work in threads or on Windows."""
     thread, start, done = threading.get_ident(), time.process_time(), threading.Event()
 
     def watch() -> None:
         while not done.wait(0.25):
-            if time.process_time() - start > MAX_SECONDS:
+            if time.process_time() - start > seconds:
                 interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                interrupt(ctypes.c_ulong(thread), ctypes.py_object(_Overdue))
+                interrupt(ctypes.c_ulong(thread), ctypes.py_object(_Interrupt))
                 return
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
     try:
-        try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+
+
+@contextmanager
+def limited() -> Iterator[None]:
+    try:
+        with _interrupted_after(MAX_SECONDS):
             yield
-        finally:
-            done.set()
-            watcher.join()
-    except _Overdue:
+    except _Interrupt:
         raise overdue() from None
     except RecursionError:
         raise UserError("an expression is nested too deeply. Split it up under [let].") from None

@@ -12,7 +12,7 @@ from statdrill.authoring.expand import Shape
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.shape import fitting_shapes
 from statdrill.errors import UserError
-from statdrill.linting import guessing
+from statdrill.linting import guessing, unreached
 from statdrill.linting.trial import Trial, run
 from statdrill.parallel import spread
 
@@ -40,18 +40,23 @@ def _report(recipe: Recipe, draws: int, every_shape: bool) -> Report:
         shapes = list({str(shape): shape for shape in fitting_shapes(recipe)}.values())
     except UserError as error:
         return Report(file, [str(error).removeprefix(f"{file}: ")], [], [], 0)
+    if faults := list(unreached.faults(recipe.source.data)):
+        return Report(file, faults, [], [], 0)
     chosen = shapes if every_shape else _covering(shapes)
     trial = _try(recipe, chosen, draws)
-    # A mistake may coincide with the key in some shapes, so long as it does not in all.
-    if trial.declared - trial.apart and not trial.faults and len(chosen) < len(shapes):
+    # Pins, or a choice of parts, leave much of a template unused.
+    whole = not recipe.pins and not recipe.parts
+    # What some shapes never use, others may.
+    if (
+        whole
+        and trial.complaints - trial.answered
+        and not trial.faults
+        and len(chosen) < len(shapes)
+    ):
         trial.add(_try(recipe, [shape for shape in shapes if shape not in chosen][:50], 0))
     faults = list(trial.faults.values())
-    if not faults and not recipe.pins:
-        faults = [
-            f"parts.{part}.mistakes.{mistake}: no draw can tell it from the key. "
-            "Correct its expression, or remove it."
-            for part, mistake in sorted(trial.declared - trial.apart)
-        ]
+    if whole and not faults:
+        faults = sorted(trial.complaints - trial.answered)
     if faults:
         return Report(file, faults, [], [], 0)
     warnings = [

@@ -22,6 +22,7 @@ def unproved(family: Family, questions: Sequence[Question]) -> Iterator[str]:
 
 def _is_zero(family: Family, difference: Expr) -> bool:
     """Printed numbers that are computed from others are opened up only if the proof needs it."""
+    formulas = family.formulas | family.fitted
     try:
         for _ in range(4):
             difference = family.written_out(difference)
@@ -36,7 +37,7 @@ def _is_zero(family: Family, difference: Expr) -> bool:
                 split = powers.replace(sympy.log, lambda x: sympy.expand_log(sympy.log(x.factor())))
                 if split.expand() == 0:
                     return True
-            computed = {n: family.formulas[n] for n in names(difference) if n in family.formulas}
+            computed = {n: formulas[n] for n in names(difference) if n in formulas}
             if not computed:
                 break
             difference = substitute(difference, computed)

@@ -12,7 +12,7 @@ _START = r"(?<![\w.{^])"
 _ANYWHERE = {
     r"[-+−] ?[-−] ?[\d.]+|[-+−] \+ ?[\d.]+": "two signs meet. Use the filter `signed` or `bracket`",
     _START + r"[-−]0(\.0+)?(?![\w.])": "zero has a minus sign",
-    r"\d\.\d{10,}": "a number has too many digits. Round it",
+    r"[1-9]0*\.\d{10,}|\.0*[1-9]\d{9,}": "a number has too many digits. Round it",
     r"<[A-Za-z_]\w*>": "this is not a name from [shape], [text] or `each`",
 }
 _IN_MATH = {
@@ -20,6 +20,8 @@ _IN_MATH = {
 }
 _IN_WORDS = {
     r"\\[()\[\]]|\\[A-Za-z]{2,}": r"LaTeX stands outside math. Put it between \( and \)",
+    r"\$[A-Za-z][^$\s]*( ?[-+=<>] ?[^$\s]+)*\$(?!\d)": r"dollar signs make no math. Use \( and \)",
+    r"(?<![\w{])\{ ?[A-Za-z_]\w* ?\}|\{\{|\}\}": "braces show through. Write a name as {{ name }}",
     r"\b[a-z]\w*_\w+_\w+": "a name from the template shows through",
 }
 
@@ -30,31 +32,48 @@ def _compiled(rules: dict[str, str]) -> list[tuple[re.Pattern[str], str]]:
 
 _MATH_RULES, _WORD_RULES = _compiled(_IN_MATH), _compiled(_IN_WORDS)
 _RULER = re.compile(r"^[-|: ]+$", re.M)
+_NUMBER = re.compile(r"[-−]?\d[\d.]*")
+_ALIKE = bytes.maketrans(b"3456789", b"2222222")
+"""The rules tell only 0 and 1 from other digits."""
 _ONE = re.compile(r"(?<![\w.])(?<!and )(?<!or )(?<!to )1 ([a-z]+s)\b")
 
 
 class Reader:
-    """Reads many problems of one template. Text that it has seen before costs nothing."""
+    """Reads many problems of one template. Text much like what it has seen costs nothing."""
 
     def __init__(self, units: set[str]) -> None:
         self.plurals = {word for unit in units for word in unit.split()[:1]}
-        self.seen: set[str] = set()
+        self.wordings: set[str] = set()
+        self.paragraphs: set[str] = set()
 
     def blemishes(self, problem: Problem) -> Iterator[tuple[str, str, str]]:
         """Each as its place, what is wrong, and the text at fault."""
         plurals = self.plurals | {part.unit.split()[0] for part in problem.parts if part.unit}
         for place, text in phrases.texts(problem):
-            for paragraph in set(text.split("\n\n")) - self.seen:
-                self.seen.add(paragraph)
-                for advice, excerpt in _blemishes(paragraph, plurals):
-                    yield place, advice, excerpt
+            if _is_new(self.wordings, _NUMBER.sub("0", text)):
+                yield from ((place, *each) for each in _unprintable(text))
+            for paragraph in text.split("\n\n"):
+                if _is_new(self.paragraphs, paragraph.encode().translate(_ALIKE).decode()):
+                    yield from ((place, *each) for each in _blemishes(paragraph, plurals))
+
+
+def _is_new(seen: set[str], text: str) -> bool:
+    new = text not in seen
+    seen.add(text)
+    return new
+
+
+def _unprintable(text: str) -> Iterator[tuple[str, str]]:
+    try:
+        html.check_text(text)
+    except UserError as error:
+        if (cause := str(error).rstrip(".")).startswith("broken math in "):
+            yield "the math is broken", cause.removeprefix("broken math in ")
+        else:
+            yield "students would not see this as it is meant", cause
 
 
 def _blemishes(text: str, plurals: set[str]) -> Iterator[tuple[str, str]]:
-    try:
-        html.text(text)
-    except UserError as error:
-        yield "the math is broken", str(error).removeprefix("broken math in ")
     math = " ; ".join(
         found[found.lastindex or 0] for found in CODE_OR_MATH.finditer(text) if found.lastindex
     )

@@ -9,9 +9,11 @@ from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer
 from statdrill.drawing.question import Question
 from statdrill.drawing.sampler import MAX_TRIES
-from statdrill.drawing.watchdog import limited
+from statdrill.drawing.watchdog import within_limit
 from statdrill.errors import UserError
-from statdrill.linting import guessing, proof, statement
+from statdrill.linting import guessing, proof
+from statdrill.linting.coverage import Coverage
+from statdrill.linting.evidence import Evidence, giveaways
 from statdrill.linting.prose import Reader
 from statdrill.problem import Part
 
@@ -26,10 +28,10 @@ class Trial:
     accepted: int = 0
     rejected: int = 0
     versions: int | None = None
-    declared: set[tuple[str, str]] = field(default_factory=set)
-    """(part, mistake) for each mistake that the template lists."""
-    apart: set[tuple[str, str]] = field(default_factory=set)
-    """Those that some draw could tell from the key."""
+    complaints: set[str] = field(default_factory=set)
+    """The complaint against each mistake, option, series and story, should no draw use it."""
+    answered: set[str] = field(default_factory=set)
+    """The complaints against those that a draw did use."""
     answers: dict[str, tuple[Q, Q]] = field(default_factory=dict)
     guesses: dict[str, Counter[str]] = field(default_factory=dict)
 
@@ -39,8 +41,8 @@ class Trial:
         self.accepted += other.accepted
         self.rejected += other.rejected
         self.versions = self.versions or other.versions
-        self.declared |= other.declared
-        self.apart |= other.apart
+        self.complaints |= other.complaints
+        self.answered |= other.answered
         for name, ends in other.answers.items():
             self.widen(name, *ends)
         for name, scores in other.guesses.items():
@@ -52,17 +54,19 @@ class Trial:
 
 
 def run(recipe: Recipe, draws: int, count_versions: bool) -> Trial:
-    trial = Trial()
     try:
         dealer = Dealer(recipe, "lint")
-        trial.faults |= {(fault, ""): fault for fault in statement.faults(dealer)}
-        with limited():
-            _draw(dealer, draws, trial)
-            trial.unproved = set(proof.unproved(dealer.family, dealer.sampler.questions))
-            trial.versions = _versions(dealer) if count_versions else None
+        return within_limit(lambda: _trial(dealer, draws, count_versions))
     except UserError as error:
         message = str(error).removeprefix(f"{recipe.source.file}: ")
-        trial.faults[message.partition(":")[0], ""] = message
+        return Trial({(message.partition(":")[0], ""): message})
+
+
+def _trial(dealer: Dealer, draws: int, count_versions: bool) -> Trial:
+    trial = Trial({(fault, ""): fault for fault in giveaways(dealer.family)})
+    _draw(dealer, draws, trial)
+    trial.unproved = set(proof.unproved(dealer.family, dealer.sampler.questions))
+    trial.versions = _versions(dealer) if count_versions else None
     return trial
 
 
@@ -71,9 +75,7 @@ def _draw(dealer: Dealer, draws: int, trial: Trial) -> None:
     sampler.rejected.clear()
     stories = dealer.family.stories.values()
     reader = Reader({str(v) for story in stories for k, v in story.items() if k.endswith("unit")})
-    trial.declared = {(q.name, each.name) for q in sampler.questions for each in q.mistakes}
-    forced = {(c.part, c.mistake) for case in sampler.cases for c in case.forced if c.other}
-    trial.apart |= forced
+    evidence, coverage = Evidence(dealer.family, sampler.questions), Coverage(sampler)
     while trial.accepted < draws:
         case = sampler.case(rng)
         for _ in range(MAX_TRIES):
@@ -88,15 +90,19 @@ def _draw(dealer: Dealer, draws: int, trial: Trial) -> None:
         trial.rejected = sampler.rejected.total()
         for place, advice, excerpt in reader.blemishes(problem):
             trial.faults.setdefault((place, advice), f"{place}: {excerpt}: {advice}.")
+        for place, name, complaint in evidence.faults(problem):
+            trial.faults.setdefault((place, name), f"{place}: {complaint}")
+        coverage.note(problem)
         for question, part in zip(sampler.questions, problem.parts, strict=True):
             _note(trial, question, part)
+    coverage.search(rng)
+    trial.complaints, trial.answered = coverage.complaints, coverage.answered
 
 
 def _note(trial: Trial, question: Question, part: Part) -> None:
     if part.kind == "choice":
         trial.guesses.setdefault(part.name, Counter()).update(guessing.scores(part))
         return
-    trial.apart |= {(part.name, mistake.name) for mistake in part.mistakes}
     for slot, value in zip(part.slots, part.key, strict=True):
         trial.widen(slot, value)
         short = rounded(value, question.places)
