@@ -20,6 +20,11 @@ def test_markup_in_text_stays_text():
     assert "<b>" not in html.text(r"\(\text{<b>x</b>}\)")
 
 
+def test_a_number_that_starts_a_line_is_a_list_only_with_its_stop():
+    assert html.text("up by\n4.1 kg") == "<p>up by 4.1 kg</p>"
+    assert html.text("a\n\n2. b\n3. c") == '<p>a</p><ol start="2"><li>b</li><li>c</li></ol>'
+
+
 def test_dollars_are_money_and_percent_signs_eat_nothing():
     assert html.text("$42 and $8") == "<p>$42 and $8</p>"
     assert "<mn>7</mn>" in html.text(r"\(5% + 7\)")

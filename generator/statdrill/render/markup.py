@@ -19,9 +19,11 @@ HOLE = "\ue003"
 CODE_OR_MATH = re.compile(
     r"```.*?```|`[^`\n]+`|\\\(((?:[^\\]++|\\[^()])++)\\\)|\\\[((?:[^\\]++|\\[^\[\]])++)\\\]", re.S
 )
-# Only after a word or a bar and a space, or after **: elsewhere digits may be Markdown's own.
+# After a word or a bar and a space, after **, or as a line's first word. Elsewhere digits may be
+# Markdown's own, as in a numbered list.
+_BEFORE_NUMBER = r"(?<=[\w,:|] )|(?<=\*\*)|(?<=\n)(?=[−\d.]*\d )"
 _WITH_NUMBERS = re.compile(
-    rf"(?=[`\\−\d])(?:{CODE_OR_MATH.pattern}|(?:(?<=[\w,:|] )|(?<=\*\*))(−?\d+(?:\.\d+)?))", re.S
+    rf"(?=[`\\−\d])(?:{CODE_OR_MATH.pattern}|(?:{_BEFORE_NUMBER})(−?\d+(?:\.\d+)?))", re.S
 )
 _PERCENT = re.compile(r"(?<!\\)%")
 _MAX_DEPTH = 20

@@ -8,8 +8,9 @@ from statdrill.errors import UserError
 from statdrill.render.markup import CODE_OR_MATH, Element, parse
 
 _MATH = "…"
-_HTML = re.compile(r"(?<!\\)(?:</[a-z]\w*>|<(?:img|br|hr)\b[^<>]*>|<!--)", re.I)
-"""Only what is surely HTML: `a<b and c>d` is text, and is printed as it stands."""
+_PAIRED = "a|[bipu]|em|strong|su[bp]|span|div|h[1-6]|[ou]l|table|code|pre|svg|iframe|video|math"
+_HTML = re.compile(rf"(?<!\\)(?:</(?:{_PAIRED})>|<(?:img|br|hr)\b[^<>]*>|<!--)", re.I)
+"""Only what is surely meant to be laid out. Other text, such as `a<b and c>d`, prints as it is."""
 _FOOTNOTE = re.compile(r"^ *(\[\^[^\]]+\]):", re.M)
 _SYNTAX = re.compile(r"^[ >*+-]*(?:\d+[.)](?:\s|$))+|~~~.*|&#?\w+;", re.M)
 """A list's numbers, a block's language and entities are not printed as they are written."""

@@ -65,19 +65,23 @@ def _letter(letter: str) -> float:
 def _output(text: str) -> str:
     pieces, done, widest = [], 0, 1
     for block in _COLUMNS.finditer(text):
-        lines = block[0].expandtabs().splitlines()
-        ends = _column_groups(lines)
-        spans = list(pairwise(ends))
-        widest = max([widest, *[end - start for start, end in spans]])
+        lines = block[0].expandtabs().split("\n")[:-1]
+        groups = list(pairwise(_column_groups(lines)))
+        widest = max([widest, *[end - start for start, end in groups]])
         pieces.append(escape(text[done : block.start()], quote=False))
-        for line in lines:
-            # Every row's groups are equally wide, so every row wraps at the same place.
-            full = line.ljust(ends[-1])
-            pieces += [f"<span>{escape(full[a:b], quote=False)}</span>" for a, b in spans]
-            pieces.append("\n")
+        pieces += [_row(line, groups) for line in lines]
         done = block.end()
     pieces.append(escape(text[done:], quote=False))
     return _fitted(f"<pre>{''.join(pieces)}</pre>", _CHARACTER * widest + 1)
+
+
+def _row(line: str, groups: list[tuple[int, int]]) -> str:
+    """Every row's groups are equally wide, so every row wraps at the same place."""
+    if " " not in line:
+        return f'<span class="rule">{line}</span>\n'
+    line = line.ljust(groups[-1][1])
+    spans = "".join([f"<span>{escape(line[a:b], quote=False)}</span>" for a, b in groups])
+    return spans.replace("<span>", '<span class="name">', len(groups) > 1) + "\n"
 
 
 def _column_groups(lines: list[str]) -> list[int]:

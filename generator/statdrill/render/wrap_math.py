@@ -16,19 +16,20 @@ from statdrill.render.markup import mathml
 
 _WIDEST = 13
 """What fits in a worked solution on a screen of 320 pixels."""
-_SHORT = 24
-"""Math of up to this much LaTeX fits any line."""
 _DIGITS = 6
 """Every number is taken to be at least this long, so that most students share one layout."""
-_SCRIPT = 0.75
+_LETTER, _SCRIPT = 0.55, 0.75
 _BINDING = {
     **dict.fromkeys(["&lt;", "&gt;", *"=≈≠≤≥∼→⇒⟹"], 0),
     **dict.fromkeys("+−±", 1),
     **dict.fromkeys("×⋅÷/", 2),
 }
 """How tightly each operator holds its neighbours together."""
+_EQUALS = (0, 0)
+"""A cut outside all brackets, at a relation."""
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
 _NUMBER = re.compile(r"([0-9](?<![\w.^][0-9])(?<![_^]\{[0-9])[0-9]*(?:\.[0-9]+)?)")
+_TAG = re.compile(r"<[^>]*>")
 _TOKEN = re.compile(r"<(\w+)[^>]*?(?:/>|>([^<]*)</\1>)|<(/?)(\w+)[^>]*>")
 
 
@@ -68,7 +69,8 @@ def _around_numbers(pieces: tuple[str, ...], digits: int, display: bool) -> list
 
 def _page(latex: str, display: bool) -> str:
     page = mathml(latex)
-    if len(latex) > _SHORT:
+    # Most math is short, and a rough count is enough to show that it fits.
+    if _LETTER * len(_TAG.sub("", page)) + page.count("<mo>") + page.count("em") > _WIDEST:
         page = _set(_parse(page, display).children)
     return page.replace("<math>", '<math displaystyle="true">') if display else page
 
@@ -97,7 +99,7 @@ def _leaf(tag: str, markup: str, text: str) -> _Node:
     elif tag == "mspace":
         width = float(found[1]) if (found := re.search(r'"([\d.]+)em', markup)) else 0
     else:
-        width = (0.5 if tag == "mn" else 0.55) * len(text)
+        width = (0.5 if tag == "mn" else _LETTER) * len(text)
     return _Node(tag, markup, width, text)
 
 
@@ -117,12 +119,22 @@ def _set(nodes: Sequence[_Node]) -> str:
     if cuts := list(_cuts(nodes)):
         loosest = min(cuts)[0]
         ends = [0, *[index for hold, index in cuts if hold == loosest], len(nodes)]
-        return "<wbr>".join([_set(nodes[start:end]) for start, end in pairwise(ends)])
+        pieces = [_set(nodes[start:end]) for start, end in pairwise(ends)]
+        if loosest == _EQUALS and len(pieces) > 2:
+            # A long side starts its own line, or a line could end `= 3` for `= 3 + 4`.
+            pieces[:2] = ["<wbr>".join(pieces[:2])]
+            pieces = [_kept_together(each) if "<wbr>" in each else each for each in pieces]
+        return "<wbr>".join(pieces)
     index = max(range(len(nodes)), key=lambda each: nodes[each].width)
     before, widest, after = nodes[:index], nodes[index], nodes[index + 1 :]
-    if widest.markup.startswith("<mrow>"):
+    # A matrix scrolls whole, with its brackets.
+    if widest.markup.startswith("<mrow>") and "<mtable" not in widest.markup:
         return _set([*before, *widest.children, *after])
     return _set(before) + _opened(widest) + _set(after)
+
+
+def _kept_together(*pieces: str) -> str:
+    return f'<span class="together">{"".join([f"<span>{each}</span>" for each in pieces])}</span>'
 
 
 def _cuts(nodes: Sequence[_Node]) -> Iterator[tuple[tuple[int, int], int]]:
@@ -155,7 +167,7 @@ def _opened(node: _Node) -> str:
     if node.tag == "mtext":
         return node.text.replace("\xa0", " ")
     if node.tag == "msqrt":
-        return f'<math><mo>√</mo></math><span class="root">{_set(node.children)}</span>'
+        return _kept_together("√", f'<span class="root">{_set(node.children)}</span>')
     if node.tag == "mfrac" and "linethickness" not in node.markup.partition(">")[0]:
         top, bottom = (_set([child]) for child in node.children)
         return (
@@ -164,5 +176,5 @@ def _opened(node: _Node) -> str:
         )
     if node.tag in ("msub", "msup"):
         base, script = (_set([child]) for child in node.children)
-        return f'{base}<{node.tag[1:]} class="script">{script}</{node.tag[1:]}>'
+        return _kept_together(base, f"<{node.tag[1:]}>{script}</{node.tag[1:]}>")
     return f'<span class="scroll" tabindex="0">{_math([node])}</span>'

@@ -72,7 +72,8 @@ def _code(element: Element) -> str:
     if element.tag == "Code":
         return HOLE.join([f"#mono({_string(each)});" for each in pieces])
     # Only lines that are aligned by spaces must not wrap.
-    longest = max([len(line) for line in "".join(pieces).split("\n") if "  " in line], default=1)
+    lines = "".join(pieces).split("\n")
+    longest = max([len(line) for line in lines if "  " in line.lstrip()], default=1)
     return HOLE.join([f"#listing({longest},{_string(each)});" for each in pieces])
 
 
