@@ -18,6 +18,7 @@ from statdrill.tables.damage import damage, suspicion
 from statdrill.tables.sheet import Row
 from statdrill.tables.timestamps import read_times
 
+_PLAIN_NUMBER = re.compile(r"-?\d{1,4}(\.\d+)?")
 _NO = ("false", "0", "no", "falsch", "faux", "falso", "onwaar")
 _TRIALS = ("preview", "test")
 """Qualtrics' channels for the author's own responses."""
@@ -156,6 +157,8 @@ class AnswerTable:
         if work.answers.setdefault(label, text) != text:
             work.answers[label] += f" | {text}"
             work.damaged[label] = "Two columns give different answers to this part."
+        elif _PLAIN_NUMBER.fullmatch(text) and not row.unscaled:  # most answers, and never damaged
+            return
         elif reason := damage(row, column):
             work.damaged[label] = reason
         elif reason := suspicion(row, column, percent=label in self.percent_labels):

@@ -3,9 +3,10 @@
 import re
 
 from statdrill.problem import Record
-from statdrill.roster.columns import Role, Roles
+from statdrill.roster.columns import IDENTITY, Role, Roles
 from statdrill.tables.sheet import Row
 
+_NAMES = ("name", "first", "last")
 _NOTHING = ("", "-", "#", "anonymous", "anonym", "anonyme", "anónimo", "n/a")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f]")
 # Brightspace puts # before ids, and a data frame with a gap in it writes them as 123.0.
@@ -31,30 +32,26 @@ class Identity(Record, frozen=True):
 
 
 def identity_of(row: Row, roles: Roles) -> Identity:
-    beside_addresses = []
-
-    def cells(role: Role) -> tuple[str, ...]:
-        found = [" ".join(_CONTROL.sub("", row.cell(at)).split()) for at in roles.get(role, ())]
-        return tuple([cell for cell in found if cell.lower() not in _NOTHING])
-
-    def keys(role: Role) -> tuple[str, ...]:
-        found = []
-        for name, key in map(name_and_address, cells(role)):
-            beside_addresses.append(name)
-            found.append(_WRAPPING.sub("", key))
-        return tuple(found)
-
-    ids, logins, emails = keys("id"), keys("login"), keys("email")
-    name = " ".join(cells("name")[:1] or cells("first")[:1] + cells("last")[:1])
-    if (mailbox := name_and_address(name))[0]:
-        name, emails = mailbox[0], emails or mailbox[1:]
-    name = name or next(filter(None, beside_addresses), "")
-    return Identity(ids, logins, emails, "".join(keys("canvas")[:1]), name)
+    cells: dict[Role, list[str]] = {role: [] for role in IDENTITY}
+    beside_address = ""
+    for role, found in cells.items():
+        for column in roles.get(role, ()):
+            text = " ".join(_CONTROL.sub("", row.cell(column)).split())
+            name, rest = name_and_address(text)
+            beside_address = beside_address or name
+            if role == "name" and name:
+                cells["email"] = cells["email"] or [rest]
+            elif text.lower() not in _NOTHING:
+                found.append(text if role in _NAMES else _WRAPPING.sub("", rest))
+    name = " ".join(cells["name"][:1] or cells["first"][:1] + cells["last"][:1]) or beside_address
+    ids, logins, emails = tuple(cells["id"]), tuple(cells["login"]), tuple(cells["email"])
+    return Identity(ids, logins, emails, "".join(cells["canvas"][:1]), name)
 
 
 def name_and_address(text: str) -> tuple[str, str]:
     """The two halves of `Ann Lee <ann@example.edu>`. Any other text is all second half."""
-    found = "@" in text and len(text) <= _LONGEST_MAILBOX and _MAILBOX.fullmatch(text)
+    possible = "@" in text and (" " in text or "<" in text) and len(text) <= _LONGEST_MAILBOX
+    found = possible and _MAILBOX.fullmatch(text)
     return (found["name"].strip("\"', "), found["address"]) if found else ("", text)
 
 

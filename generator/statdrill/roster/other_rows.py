@@ -1,11 +1,11 @@
 """The rows of a roster that are not students: totals, headings, notes and an LMS's own."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from statdrill.errors import UserError, abridged, listed
 from statdrill.roster.columns import Roles, identity_columns, squashed
-from statdrill.roster.identity import Identity, identity_of
+from statdrill.roster.identity import identity_of, name_and_address
 from statdrill.tables.sheet import Row
 
 _SUMMARY = re.compile(
@@ -31,20 +31,23 @@ def student_rows(rows: Sequence[Row], roles: Roles, notify: Callable[[str], None
     """Leave out, with a note, what is plainly no student. Refuse a row that may be either."""
     columns = identity_columns(roles)
     filled = {row: cells for row in rows if (cells := _telling_cells(row, columns))}
-    people = {row: identity_of(row, roles) for row in filled}
     if "canvas" in roles:
-        people = {row: who for row, who in people.items() if not _is_canvas_extra(who)}
-    ordinary = {row for row in people if not _is_label(filled[row][0])}
-    keys = [key for row in ordinary for key in people[row].keys[:1]]
+        filled = {row: filled[row] for row in filled if not _is_canvas_extra(row, roles)}
+    ordinary = {row for row, cells in filled.items() if not _is_label(cells[0])}
+    key_columns = [*roles.get("id", ()), *roles.get("login", ()), *roles.get("email", ())]
+    key_of = {row: name_and_address(_first(map(row.cell, key_columns)))[1] for row in filled}
+    keys = [key for row in ordinary if (key := key_of[row])]
     usual = [trait for trait in (_is_code, _is_one_word) if _most([trait(key) for key in keys])]
     several_cells = _most([len(filled[row]) > 1 for row in ordinary])
     students, left_out = [], []
-    for row, who in people.items():
-        first, *rest = filled[row]
-        oddities = sum(not trait(key) for trait in usual for key in who.keys[:1])
+    for row, (first, *rest) in filled.items():
+        if rest and row in ordinary:
+            students.append(row)
+            continue
+        oddities = sum(not trait(key_of[row]) for trait in usual if key_of[row])
         # With no other kind of row, "Team 1" and "Team 2" are who gets the papers.
         labelled = row not in ordinary and (ordinary or not _HEADING.fullmatch(first))
-        in_place_of_id = oddities and who.keys[0] == first and "@" not in "".join(rest)
+        in_place_of_id = oddities and key_of[row] == first and "@" not in "".join(rest)
         if labelled and (all(map(_is_tally, rest)) or in_place_of_id):
             left_out.append(f"{listed([first])} (row {row.number})")
         elif oddities and not rest and (several_cells or oddities > 1):
@@ -62,9 +65,13 @@ def student_rows(rows: Sequence[Row], roles: Roles, notify: Callable[[str], None
 def _telling_cells(row: Row, columns: Sequence[int]) -> list[str]:
     """The identity cells that are filled, and a "Total" in another column that they belong to."""
     cells = list(filter(None, map(row.cell, columns)))
-    first = next(filter(None, row.cells))
-    is_sum = cells and _SUMMARY.fullmatch(first[:200]) and all(map(_TALLY.fullmatch, cells))
+    first = _first(row.cells)
+    is_sum = cells and all(map(_TALLY.fullmatch, cells)) and _SUMMARY.fullmatch(first[:200])
     return [first, *cells] if is_sum else cells
+
+
+def _first(cells: Iterable[str]) -> str:
+    return next(filter(None, cells), "")
 
 
 def _most(truths: Sequence[bool]) -> bool:
@@ -87,8 +94,9 @@ def _is_one_word(key: str) -> bool:
     return " " not in key
 
 
-def _is_canvas_extra(who: Identity) -> bool:
+def _is_canvas_extra(row: Row, roles: Roles) -> bool:
     """The posting and points rows, and the test student, whose login is a long hash."""
+    who = identity_of(row, roles)
     if who.ids:
         return False
     if not who.canvas and not who.logins:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from statdrill.problem import Record
@@ -88,6 +89,8 @@ def _parsed(text: str, day_first: bool) -> datetime:
         if number >= 1e9:
             return datetime.fromtimestamp(number, UTC)
         return datetime.combine(DAY_ZERO, time()) + timedelta(seconds=round(number * 86_400))
+    with suppress(ValueError):  # the usual form, and many times faster
+        return datetime.fromisoformat(text)
     if len(text) > 100:
         raise ValueError(text)
     if (found := _IN_WORDS.fullmatch(text)) and (month := MONTHS.get(found["month"].lower())):
