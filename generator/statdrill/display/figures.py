@@ -35,15 +35,12 @@ class Figures:
         return self._study.fit(estimates, values) if self.style.prints_errors else Fit(estimates)
 
     def estimates(self, values: Mapping[str, Q]) -> dict[str, Q]:
-        """Each coefficient as printed. One that is withheld is left unrounded."""
+        """Each coefficient that is not withheld, as printed."""
         shown = self._shown(values)
         if not self.style.in_full(*shown):
             errors = self._study.sample(values).errors if self.style.prints_errors else ()
             shown = self.style.printed(Fit(shown, errors))
-        return {
-            name: settled(evaluate(expr, values)) if estimate is None else estimate
-            for (name, expr), estimate in zip(self._exact.items(), shown, strict=True)
-        }
+        return {name: b for name, b in zip(self._exact, shown, strict=True) if b is not None}
 
     def errors(self, values: Mapping[str, Q]) -> dict[str, Q]:
         """Each coefficient's standard error as printed."""

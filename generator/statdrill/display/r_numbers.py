@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Sequence
+from functools import lru_cache
 
 _TINY = sys.float_info.epsilon
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
@@ -16,21 +17,22 @@ def together(numbers: Sequence[float], digits: int) -> list[str]:
     """
     if not numbers:
         return []
-    most, places = 1, 0
-    for number in numbers:
-        mantissa, _, power = f"{abs(number):.{digits - 1}e}".partition("e")
-        needed = len(mantissa.replace(".", "").rstrip("0"))
-        most, places = max(most, needed), max(places, needed - 1 - int(power))
-    plain = [f"{number:z.{places}f}" for number in numbers]
-    scientific = [f"{number:z.{most - 1}e}" for number in numbers]
-    cells = plain if _width(plain) <= _width(scientific) else scientific
+    form = f"%.{digits - 1}e"
+    written = [(form % abs(number)).partition("e") for number in numbers]
+    # The decimals that each needs in scientific notation.
+    needed = [len(mantissa[2:].rstrip("0")) for mantissa, _, _ in written]
+    places = max([0, *[n - int(each[2]) for n, each in zip(needed, written, strict=True)]])
+    cells = _all(numbers, f"z.{places}f")
+    if _width(cells) > max(needed) + len("1e+00"):
+        cells = min(cells, _all(numbers, f"z.{max(needed)}e"), key=_width)
     width = _width(cells)
     return [cell.rjust(width) for cell in cells]
 
 
-def coefficients(numbers: Sequence[float], digits: int) -> list[str]:
+@lru_cache(maxsize=4)
+def coefficients(numbers: tuple[float, ...], digits: int) -> list[str]:
     """Estimates and standard errors, all rounded where the smallest has its digits."""
-    smallest = min(abs(number) for number in numbers if number)
+    smallest = min(map(abs, filter(None, numbers)))
     places = max(1, digits - 1 - math.floor(math.log10(smallest)))
     return together([_round(number, places) for number in numbers], digits)
 
@@ -60,8 +62,12 @@ def _round(number: float, places: int) -> float:
     """Unlike Python's `round`, 0.14315 is a tie although its float is a little less."""
     scale = 10.0**places
     below = math.floor(number * scale)
-    _, _, units = min((abs(each / scale - number), each % 2, each) for each in (below, below + 1))
-    return units / scale
+    low, high = below / scale, (below + 1) / scale
+    return low if (number - low, below % 2) < (high - number, 1) else high
+
+
+def _all(numbers: Sequence[float], form: str) -> list[str]:
+    return [format(number, form) for number in numbers]
 
 
 def _test_digits(digits: int) -> int:

@@ -38,5 +38,5 @@ class Display:
         return listing([rf"\({symbol} = {decimal(b)}\)" for symbol, b in shown])
 
     def _estimates(self, values: Mapping[str, Q]) -> list[Q | None]:
-        withheld = self.figures.model.spec.withheld
-        return [None if n in withheld else b for n, b in self.figures.estimates(values).items()]
+        printed = self.figures.estimates(values)
+        return [printed.get(column.name) for column in self.columns]

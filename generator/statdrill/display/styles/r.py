@@ -101,7 +101,7 @@ def _broken(call: str) -> Iterator[str]:
 def _coefficient_cells(
     estimates: Sequence[Q | None], errors: Sequence[float], digits: int
 ) -> Digits:
-    numbers = [*errors, *[float(each) for each in estimates if each is not None]]
+    numbers = (*errors, *[float(each) for each in estimates if each is not None])
     cells = r_numbers.coefficients(numbers, digits)
     rest = iter(cells[len(errors) :])
     return Digits([None if b is None else next(rest) for b in estimates], cells[: len(errors)])
