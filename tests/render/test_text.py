@@ -3,6 +3,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from msgspec.structs import replace
 
 import statdrill
 from drawn import problems
@@ -23,6 +24,13 @@ def test_markup_in_text_stays_text():
 def test_a_number_that_starts_a_line_is_a_list_only_with_its_stop():
     assert html.text("up by\n4.1 kg") == "<p>up by 4.1 kg</p>"
     assert html.text("a\n\n2. b\n3. c") == '<p>a</p><ol start="2"><li>b</li><li>c</li></ol>'
+
+
+def test_every_text_of_a_problem_stays_text_on_its_page():
+    tag, problem = "<script>x</script>", statdrill.draw("additivity")
+    parts = [replace(part, ask=tag, unit=tag, solution=tag) for part in problem.parts]
+    page = html.page(replace(problem, title=tag, stem=tag, parts=parts), solution=True)
+    assert "<script" not in page and "&lt;script" in page and "&lt;div" not in page
 
 
 def test_dollars_are_money_and_percent_signs_eat_nothing():

@@ -29,9 +29,10 @@ _CHARACTER = 0.61
 
 
 def wrapped(page: str) -> str:
-    if "<table" in page:
+    """`page` is HTML written from Markdown."""
+    if 'tabindex="0"><table' in page:
         page = _TABLE.sub(lambda found: _table(found[1]), page)
-    if "<pre" in page:
+    if '<pre tabindex="0">' in page:
         page = _OUTPUT.sub(lambda found: _output(unescape(found[1])), page)
     return page
 
