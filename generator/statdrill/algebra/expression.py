@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from statdrill.algebra import distributions
 from statdrill.algebra.numbers import MAX_PLACES, ONE, ZERO, Q, irrational, rounded, without_noise
@@ -11,7 +11,7 @@ from statdrill.errors import UserError
 MAX_BITS = 4000
 """The longest numerator or denominator of any step: about 1,200 digits."""
 MAX_EXPONENT = 700
-_IRRATIONAL = 2**64
+_IRRATIONAL = Q(2**64).numerator
 """A smaller denominator did not come from a log, a root or an exponential."""
 
 
@@ -48,17 +48,19 @@ def evaluate(expr: Expr, values: Mapping[str, Q]) -> Q:
     op, args = expr
     if op in _LAZY:
         return _LAZY[op](values, *args)
-    if len(args) == 2:
-        # Most operands are names, and looking them up here halves the calls.
-        a, b = args
-        left = values[a] if type(a) is str else evaluate(a, values)
-        right = values[b] if type(b) is str else evaluate(b, values)
-        result = OPERATIONS[op](left, right)
-        if result.denominator < _IRRATIONAL:
-            return result
-        # What is left of a sum is noise if it is tiny beside the terms that cancelled.
-        return without_noise(result, left if op in ("+", "-") else result)
-    return OPERATIONS[op](*[evaluate(arg, values) for arg in args])
+    if len(args) == 1:
+        return OPERATIONS[op](evaluate(args[0], values))
+    if len(args) > 2:
+        return OPERATIONS[op](*[evaluate(arg, values) for arg in args])
+    # Most operands are names or numbers, and taking them here halves the calls.
+    a, b = args
+    left: Any = values[a] if type(a) is str else evaluate(a, values) if type(a) is Node else a
+    right: Any = values[b] if type(b) is str else evaluate(b, values) if type(b) is Node else b
+    result = OPERATIONS[op](left, right)
+    if result.denominator < _IRRATIONAL:
+        return result
+    # What is left of a sum is noise if it is tiny beside the terms that cancelled.
+    return without_noise(result, left if op in ("+", "-") else result)
 
 
 def walk(expr: Expr) -> Iterator[Expr]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, Node, evaluate, names
-from statdrill.algebra.numbers import Q, decimal, fits, fixed, magnitude, rounded
+from statdrill.algebra.numbers import Q, decimal, fits, fixed, magnitude, rounded, unit
 
 _SHOWN_PLACES = 5
 _MOST_PLACES = 9
@@ -47,7 +47,7 @@ def shown_places(value: Q) -> int:
 
 def _digits(value: Q, places: int) -> str:
     if places > _MOST_PLACES and value and -places <= (power := magnitude(value)) < 0:
-        return rf"{decimal(rounded(value / Q(10) ** power, places + power))} \times 10^{{{power}}}"
+        return rf"{decimal(rounded(value * unit(power), places + power))} \times 10^{{{power}}}"
     return decimal(value) if fits(value, places) else fixed(value, places)
 
 
@@ -120,7 +120,6 @@ def _chain(stages: list[tuple[str, bool]], result: Sequence[Q], places: int, var
     return out
 
 
-@lru_cache(maxsize=8192)
 def _short(value: Q) -> bool:
     return fits(value, _SHOWN_PLACES + 1)
 

@@ -23,8 +23,8 @@ MAX_PLACES = 12
 """A decimal longer than this counts as one that never ends."""
 
 _WIDE = gmpy2.context(precision=160)
-_FINEST = 10**MAX_PLACES
-_SOUND = 10 ** (36 - MAX_PLACES)
+_FINEST = Q(10**MAX_PLACES)
+_SOUND = Q(10 ** (36 - MAX_PLACES))
 """Of the 48 digits, 36 are trusted after a long calculation."""
 _WRITTEN = re.compile(r"([-+]?)((?:\d{1,20}\.?\d{0,20}|\.\d{1,20})(?:[eE][-+]?\d\d?)?)", re.ASCII)
 
@@ -40,7 +40,7 @@ def exact(number: float | str) -> Q:
 @cache
 def unit(places: int) -> Q:
     """One unit in the last of `places` decimal places."""
-    return Q(1, 10**places)
+    return Q(10) ** -places
 
 
 def rounded(value: Q, places: int) -> Q:
@@ -50,7 +50,6 @@ def rounded(value: Q, places: int) -> Q:
     return -size if value < 0 else size
 
 
-@lru_cache(maxsize=8192)
 def places_of(value: Q) -> int | None:
     """The decimal places that write `value` exactly, or None if it never ends."""
     return _PLACES.get(value.denominator)
@@ -58,7 +57,7 @@ def places_of(value: Q) -> int | None:
 
 def fits(value: Q, places: int) -> bool:
     """Whether `places` decimals write `value` exactly."""
-    needed = places_of(value)
+    needed = _PLACES.get(value.denominator)
     return needed is not None and needed <= places
 
 
@@ -89,7 +88,7 @@ def decimal(value: Q, places: int = 4) -> str:
 def magnitude(value: Q) -> int:
     """The power of ten of the first digit: 2 for 345, and -2 for 0.0345. `value` is not 0."""
     power = len(str(abs(value.numerator))) - len(str(value.denominator))
-    return power - (abs(value) < Q(10) ** power)
+    return power - (abs(value) < unit(-power))
 
 
 def to_places(places: int) -> str:
@@ -118,7 +117,7 @@ def without_noise(value: Q, size: Q) -> Q:
     """
     scaled = value * _FINEST
     nearest = round(scaled)
-    return Q(nearest, _FINEST) if abs(scaled - nearest) * _SOUND <= abs(size) else value
+    return nearest / _FINEST if abs(scaled - nearest) * _SOUND <= abs(size) else value
 
 
 def settled(value: Q) -> Q:

@@ -157,7 +157,7 @@ class _PartWriter:
                 rf"*Common mistake:* {title}, which gives \({gives}\). {mistake.entry.feedback}"
             )
         precision = _precision(spec.kind, key, unit, variable)
-        if digits := digits_to_keep(question.working, self.values, key):
+        if digits := digits_to_keep(question, self.values, key):
             precision += f" Keep at least {digits} significant digits in your working."
         routes = tuple(dict.fromkeys([t for route in key.routes for t in route.follow_through]))
         return Part(
@@ -209,12 +209,10 @@ class _PartWriter:
         key = (Q(right[0]),)
         answer = f"**{ascii_uppercase[right[0]]}.** {texts[right[0]]}"
         # One statement may be written as several options, of which only one is shown.
-        conditions = [
-            " or ".join(
-                [each.condition for words, each in every if words == text and each.condition]
-            )
-            for text in (texts if question.follows_earlier else ())
-        ]
+        ways: dict[str, list[str]] = {}
+        for text, option in every if question.follows_earlier else ():
+            ways.setdefault(text, []).append(option.condition_text)
+        conditions = [" or ".join(filter(None, ways[text])) for text in texts if ways]
         return Part(
             name=question.name,
             kind="choice",

@@ -101,6 +101,8 @@ def _key(
 
 
 def _agrees(question: Question, route: Route, value: Value, values: Mapping[str, Q]) -> bool:
+    if route.place.endswith(".answer"):
+        return True
     for piece, number in zip(route.pieces, value, strict=True):
         if not same(found := evaluate(piece, values), number):
             # A corrected answer is expected to part company with the routes to the old one.

@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from statdrill.algebra.expression import Expr, Node, names, node, substitute, walk
+from statdrill.algebra.expression import Expr, Node, names, node, substitute
 from statdrill.algebra.numbers import ONE, ZERO, Q, exact, places_of
-from statdrill.algebra.syntax import parse, unparse
+from statdrill.algebra.syntax import unparse
 from statdrill.authoring.fields import listed
 from statdrill.authoring.template import Formula, MistakeSpec, OptionSpec
 from statdrill.drawing.family import Family, coefficients
@@ -13,6 +13,8 @@ from statdrill.errors import UserError, located, suggest
 from statdrill.problem import read_tolerance, slots
 
 DEFAULT_PLACES = {"number": 2, "line": 2, "probability": 3, "odds": 3, "count": 0, "choice": 0}
+SIGNS = ("neg", "abs", "group")
+"""Operations that leave a number's digits as they are."""
 
 
 class Route(NamedTuple):
@@ -43,8 +45,10 @@ class Option(NamedTuple):
     right: Expr
     show: Expr
     mistake: MistakeFormula | None
-    condition: str
-    """When it is shown and right, in terms of earlier parts. Empty if it never is."""
+    condition: Expr
+    """When it is shown and right, in terms of earlier parts."""
+    condition_text: str
+    """Empty if it is never right."""
 
 
 class Question:
@@ -74,21 +78,15 @@ class Question:
             if (spec.kind == "choice") != (len(spec.options) > 1):
                 raise UserError('two or more options go with kind = "choice", and only with it.')
             self.options = [self._option(option) for option in spec.options]
-        self.follows_earlier = any(
-            self._earlier.intersection(names(parse(option.condition)))
-            for option in self.options
-            if option.condition
-        )
+        deciding = {name for option in self.options for name in names(option.condition)}
+        self.follows_earlier = bool(deciding & self._earlier)
         """Whether an earlier part decides which option is right."""
         self.working = self._pieces(self._by_work(self.routes[0].shown)) if self.routes else ()
         """The solution's whole calculation, one for each number in the answer."""
-        self.inexact = [
-            inner
-            for piece in self.working
-            for inner in list(walk(piece))[1:]
-            if isinstance(inner, Node) and inner.op not in ("+", "-", "*", "neg")
-        ]
-        """The inner steps of the working that a calculator may not give exactly."""
+        self.long_steps = [step for piece in self.working for step in _long_steps(piece)]
+        """The inner steps of the working that may have more decimals than their operands."""
+        self.inexact = [step for step in self.long_steps if step.op != "*"]
+        """Those of them that a calculator may not give exactly."""
 
     @cached_property
     def givens(self) -> list[str]:
@@ -165,30 +163,30 @@ class Question:
             shown = substitute(shown, {step: self.step_work(step)})
         return shown
 
+    @cached_property
+    def _earlier_by_formula(self) -> dict[Expr, str]:
+        family = self.family
+        slots = sorted(self._earlier & family.formulas.keys())
+        return {family.written_out(family.formulas[slot], self._earlier): slot for slot in slots}
+
     def _from_earlier(self, expr: Expr) -> Expr:
         """Written out, with an earlier part's name wherever that part's calculation recurs."""
-        family = self.family
-        earlier = {
-            family.written_out(family.formulas[slot], self._earlier): slot
-            for slot in sorted(self._earlier & family.formulas.keys())
-        }
 
         def named(inner: Expr) -> Expr:
             if not isinstance(inner, Node):
                 return inner
-            return earlier.get(inner) or Node(inner.op, tuple(map(named, inner.args)))
+            slot = self._earlier_by_formula.get(inner)
+            return slot or Node(inner.op, tuple(map(named, inner.args)))
 
-        return named(family.written_out(expr, self._earlier))
+        return named(self.family.written_out(expr, self._earlier))
 
     def _option(self, spec: OptionSpec) -> Option:
         right, show = self.family.number(spec.right), self.family.number(spec.show)
-        condition = right if show == ONE else node("and", show, right)
-        return Option(
-            right,
-            show,
-            self._mistake(spec.mistake, None) if spec.mistake else None,
-            unparse(self._from_earlier(condition), 2) if right else "",
-        )
+        mistake = self._mistake(spec.mistake, None) if spec.mistake else None
+        if right == ZERO:
+            return Option(right, show, mistake, ZERO, "")
+        condition = self._from_earlier(right if show == ONE else node("and", show, right))
+        return Option(right, show, mistake, condition, unparse(condition, 2))
 
     def _mistake(self, name: str, formula: Formula | None) -> MistakeFormula:
         family = self.family
@@ -210,6 +208,23 @@ class Question:
 
     def _pieces(self, expr: Expr) -> tuple[Expr, ...]:
         return coefficients(expr, self.spec.variable) if self.free else (expr,)
+
+
+def _long_steps(expr: Expr) -> list[Node]:
+    """The operations inside `expr` other than sums and signs."""
+    if not isinstance(expr, Node):
+        return []
+    if expr.op == "if":
+        # The arm that is not taken may have no value, so each step keeps the test round it.
+        test, yes, no = expr.args
+        taken = [node("if", test, step, ZERO) for step in _long_steps(yes)]
+        return taken + [node("if", test, ZERO, step) for step in _long_steps(no)]
+    found = []
+    for inner in expr.args:
+        found += _long_steps(inner)
+        if isinstance(inner, Node) and inner.op not in ("+", "-", *SIGNS):
+            found.append(inner)
+    return found
 
 
 def points(family: Family) -> list[Q]:

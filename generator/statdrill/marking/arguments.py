@@ -46,7 +46,10 @@ def answer_texts(problem: Problem, answers: object) -> list[str]:
             f"give one answer for each part ({', '.join(names)}): that is {len(names)}, "
             f'not {len(given)}. Write "" for a blank.'
         )
-    return [_part_text(name, answer) for name, answer in zip(names, given, strict=True)]
+    return [
+        answer if isinstance(answer, str) else _part_text(name, answer)
+        for name, answer in zip(names, given, strict=True)
+    ]
 
 
 def share(follow_through: Number) -> Q:
@@ -61,8 +64,6 @@ def share(follow_through: Number) -> Q:
 
 
 def _part_text(name: str, answer: object) -> str:
-    if isinstance(answer, str):
-        return answer
     with located(f"part {name}"):
         return answer_text(answer)
 
