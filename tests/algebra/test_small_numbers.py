@@ -50,3 +50,14 @@ def test_a_tiny_number_in_the_working_has_a_power_of_ten(number, shown):
 
 def test_quoted_words_are_kept_as_written():
     assert evaluate(parse("'a:b' != 'a@b' and 'x^2 #1' != 'x**2 #1' and 2^2 == 4"), {}) == 1
+
+
+def test_lint_passes_the_working_of_a_tiny_p_value(tmp_path):
+    (path := tmp_path / "t.toml").write_text("""
+        title = "A test"
+        stem = "The statistic is {{ t }}, on {{ df }} degrees of freedom."
+        draw = { t = "2..7 by 0.1", df = "20..60" }
+        let.tail = { formula = "pt(-t, df)", symbol = "q" }
+        parts.p = { ask = "The two-sided p-value?", kind = "probability", answer = "2 * tail" }
+    """)
+    assert [report.faults for report in statdrill.lint(path)] == [[]]

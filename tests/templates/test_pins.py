@@ -26,7 +26,7 @@ def test_impossible_pins_are_refused_by_name(case):
 
 
 def test_unusual_pins_are_not_impossible():
-    problem = statdrill.draw("parameter-count", pins={"levels": [3, 4], "observed_pairs": 6})
+    problem = statdrill.draw("parameter-count", pins={"levels": range(3, 5), "observed_pairs": 6})
     assert [part.answer for part in problem.parts[:3]] == ["6", "12", "6"]
 
 

@@ -15,7 +15,7 @@ from statdrill.drawing.family import Family
 from statdrill.drawing.keys import Key, keys
 from statdrill.drawing.sampler import MAX_TRIES, Numbers, Sampler
 from statdrill.drawing.shape import with_shape
-from statdrill.drawing.watchdog import limited
+from statdrill.drawing.watchdog import within_limit
 from statdrill.errors import UserError, located
 from statdrill.problem import Problem, decode, encode
 
@@ -48,9 +48,13 @@ def _explained(recipe: Recipe) -> Iterator[None]:
 def _solved(recipe_json: bytes) -> tuple[Sampler, Composer]:
     """A shape is solved once, however many dealers use it."""
     recipe = decode(recipe_json, Recipe)
-    with _explained(recipe), limited():
+
+    def solve() -> tuple[Sampler, Composer]:
         sampler = Sampler(Family(recipe))
         return sampler, Composer(sampler.family, sampler.questions)
+
+    with _explained(recipe):
+        return within_limit(solve)
 
 
 class Dealer:

@@ -1,7 +1,7 @@
 """One problem from one template."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from statdrill.authoring.library import load_template
@@ -21,5 +21,9 @@ def draw(
         )
     if not isinstance(pins, Mapping | None):
         raise UserError(f'pins must be a dict, such as {{"at": 2}}, not {pins!r:.60}.')
-    recipe = Recipe(load_template(template), {str(k): pin(v) for k, v in (pins or {}).items()})
+    texts = {
+        str(name): pin(list(v) if isinstance(v, Iterable) and not isinstance(v, str) else v)
+        for name, v in (pins or {}).items()
+    }
+    recipe = Recipe(load_template(template), texts)
     return Dealer(recipe, secrets.token_hex(16) if seed is None else str(seed)).deal("").problem

@@ -66,14 +66,3 @@ def _interrupted_after(seconds: float) -> Iterator[None]:
     finally:
         done.set()
         watcher.join()
-
-
-@contextmanager
-def limited() -> Iterator[None]:
-    try:
-        with _interrupted_after(MAX_SECONDS):
-            yield
-    except _Interrupt:
-        raise overdue() from None
-    except RecursionError:
-        raise UserError("an expression is nested too deeply. Split it up under [let].") from None

@@ -30,7 +30,9 @@ def answer_texts(problem: Problem, answers: object) -> list[str]:
     if not isinstance(problem, Problem):
         raise UserError(f"the problem must be one that `draw` gave, not {type(problem).__name__}.")
     names = [part.name for part in problem.parts]
-    if isinstance(answers, Mapping):
+    if isinstance(answers, list):
+        given = answers
+    elif isinstance(answers, Mapping):
         given = _in_order(answers, names)
     elif isinstance(answers, Iterable) and not isinstance(answers, str | bytes | Set):
         given = list(answers)
