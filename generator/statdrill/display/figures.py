@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from statdrill.algebra.expression import evaluate
-from statdrill.algebra.numbers import Q, settled
+from statdrill.algebra.numbers import Q
 from statdrill.authoring.template import Story
 from statdrill.display.styles import STYLES
 from statdrill.display.words import Words
@@ -55,7 +55,7 @@ class Figures:
     def _shown(self, values: Mapping[str, Q]) -> Sequence[Q | None]:
         withheld = self.model.spec.withheld
         return [
-            None if name in withheld else settled(evaluate(expr, values))
+            None if name in withheld else evaluate(expr, values)
             for name, expr in self._exact.items()
         ]
 
