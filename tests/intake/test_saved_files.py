@@ -78,9 +78,9 @@ def test_edited_by_hand(tmp_path):
 
 def test_a_clock_that_runs_ahead(tmp_path):
     path = write(tmp_path, saved(saved="2999-01-01T00:00:00Z"))
-    first, again = read(path), read(path)
-    assert first.submissions[0].at == again.submissions[0].at <= datetime.now(UTC)
-    assert "runs ahead" in first.notices[0]
+    (work,) = read(path).submissions
+    assert work.at == datetime(2999, 1, 1, tzinfo=UTC)
+    assert work.received == datetime.fromtimestamp(path.stat().st_mtime, UTC)
 
 
 def test_folder(tmp_path):

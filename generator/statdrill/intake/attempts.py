@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from statdrill.errors import abridged, listed
 from statdrill.intake.submission import Submission
 from statdrill.roster.identity import Identity
@@ -31,7 +33,7 @@ def settled(attempts: Sequence[AnswerRow], notify: Callable[[str], None]) -> lis
     for own in places.values():
         finished = {place: attempts[place] for place in own if attempts[place].finished}
         for place in set(own) - set(finished):
-            held = attempts[place].work.held("This attempt was never finished and handed in.")
+            held = _held(attempts[place].work, "This attempt was never finished and handed in.")
             result[place] = None if finished else held
         if len(finished) > 1:
             for place, work in _ordered(finished):
@@ -39,6 +41,10 @@ def settled(attempts: Sequence[AnswerRow], notify: Callable[[str], None]) -> lis
     if rows := [str(a.work.row) for a, work in zip(attempts, result, strict=True) if work is None]:
         notify(f"unfinished attempts give way to finished ones: row {abridged(rows)}.")
     return [work for work in result if work]
+
+
+def _held(work: Submission, reason: str) -> Submission:
+    return replace(work, student="", reason=reason, candidates=(work.student,))
 
 
 def _ordered(own: dict[int, AnswerRow]) -> Iterator[tuple[int, Submission]]:
@@ -51,9 +57,10 @@ def _ordered(own: dict[int, AnswerRow]) -> Iterator[tuple[int, Submission]]:
         for place, old in zip(tie, sorted(tie, key=lambda at: own[at].tie_break), strict=True):
             work = own[old].work
             if old in open_parts:
-                work = work.held(
+                work = _held(
+                    work,
                     f"Another attempt by '{work.student}' answers {listed(open_parts[old])}"
-                    " differently, and the times do not tell which is the later."
+                    " differently, and the times do not tell which is the later.",
                 )
             yield place, work
 

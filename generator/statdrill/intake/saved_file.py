@@ -50,11 +50,8 @@ def read_saved(
     at = _moment(saved.saved or "")
     if at is None:
         notify("it does not say when it was saved, so it counts in the order read.")
-    elif at.astimezone() > (now := datetime.now(UTC)):
-        at = min(received, now)
-        notify("it was saved by a clock that runs ahead, so the time it reached you is used.")
     identity = {"student": saved.student, "name": saved.name or ""}
-    return Submission(identity=identity, answers=answers, at=at)
+    return Submission(identity=identity, answers=answers, at=at, received=received)
 
 
 def _decoded(data: bytes) -> _Saved:

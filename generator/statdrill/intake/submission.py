@@ -1,7 +1,6 @@
 """The one record of handed-in work, whatever its source."""
 
 from datetime import datetime
-from typing import Self
 
 import msgspec
 
@@ -27,6 +26,8 @@ class Submission(Record, frozen=True, kw_only=True):
     """When it was handed in, as its file gives it: in that zone, or with none."""
     at_otherwise: datetime | None = None
     """The same with day and month exchanged, if its file leaves open which is which."""
+    received: datetime | None = None
+    """When a saved file, or the zip that it is in, was last written on this computer."""
     uploaded: datetime | None = None
     """When the LMS got the file, if its path says so. It has no zone."""
     marked_late: bool = False
@@ -42,13 +43,43 @@ class Submission(Record, frozen=True, kw_only=True):
     candidates: tuple[str, ...] = ()
     """The ids of the students that held work may belong to."""
 
+    # The rest is filled in once an assignment takes it.
+    number: int = 0
+    """Counts up in the order taken."""
+    sheet: bool = False
+    """Whether it is from the answer sheet, where clearing a cell takes its answer back."""
+    cleared: tuple[str, ...] = ()
+    """The parts whose answers in the answer sheet are taken back."""
+    awaits_roster: bool = False
+    """Whether `reason` is only that the roster does not tell whose it is."""
+    late: str = ""
+    """Why it is held as late."""
+    clash: str = ""
+    """Why it is held for as long as one of `rivals` counts."""
+    rivals: tuple[int, ...] = ()
+    """The submissions whose answers it replaces if the instructor accepts it."""
+    former_id: str = ""
+    """The id that an exam's row had before it was corrected."""
+    discarded: bool = False
+
     @property
     def place(self) -> str:
         return self.source if self.row is None else f"{self.source}, row {self.row}"
 
-    def held(self, reason: str) -> Self:
-        """The same work, waiting for the instructor to say whether it counts for its student."""
-        return msgspec.structs.replace(self, student="", reason=reason, candidates=(self.student,))
+    @property
+    def held(self) -> str:
+        """Every reason for which it waits for the instructor."""
+        reasons = () if self.discarded else (self.reason, self.late, self.clash)
+        return " ".join(filter(None, reasons))
+
+    @property
+    def counts(self) -> bool:
+        return not (self.discarded or self.reason or self.late or self.clash)
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        """The students whose work it is, or may be."""
+        return (self.student,) if self.student else self.candidates
 
 
 class Intake(msgspec.Struct):

@@ -76,7 +76,7 @@ class Directory:
                 return Match((id,), f"'{key}' is not the address of '{id}'.")
         return Match((id,))
 
-    def match_cells(self, cells: Mapping[str, str]) -> Match:
+    def match_written(self, cells: Mapping[str, str]) -> Match:
         """Match a row's identity cells, given by header, without the rest of its file."""
         who = identity_of(Row(0, tuple(cells.values())), roles_of(tuple(cells)))
         return self.match(who, Habits())
