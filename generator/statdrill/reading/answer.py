@@ -7,10 +7,12 @@ from typing import Literal
 from statdrill.algebra.expression import Undefined
 from statdrill.algebra.numbers import Q, decimal, places_of
 from statdrill.problem import Kind, Record, Value
+from statdrill.reading.asked import asked_by
 from statdrill.reading.choice import position
+from statdrill.reading.line import in_x
 from statdrill.reading.numerals import Unreadable, number
 from statdrill.reading.prompt import Prompt
-from statdrill.reading.quantity import quantity
+from statdrill.reading.remarks import answer_in
 from statdrill.reading.spelling import plain
 
 MAX_LENGTH = 300
@@ -42,10 +44,10 @@ def read(
     variable: tuple[str, ...] = (),
     options: tuple[str, ...] = (),
 ) -> Reading:
-    """The one value that `typed` can mean, in `unit`, or the reason that there is none."""
+    """The one value that `typed` can mean, in the unit asked for, or why there is none."""
     if isinstance(prompt, str):
         prompt = Prompt(prompt, unit, variable, options)
-    kind, unit, variable, options = prompt.kind, prompt.unit, prompt.variable, prompt.options
+    kind = prompt.kind
     # Most answers are plain decimals, which need no grammar.
     if kind != "line" and kind != "choice" and (match := _DECIMAL.fullmatch(typed)):
         size, step = number(match[2], False)
@@ -53,14 +55,17 @@ def read(
     try:
         if len(typed) > MAX_LENGTH:
             typed = typed.strip()
-            if len(typed) > MAX_LENGTH + max(map(len, options), default=0):
+            if len(typed) > MAX_LENGTH + max(map(len, prompt.options), default=0):
                 raise Unreadable("This is too long to read. Give only your final answer.")
         if not (text := plain(typed)):
             return _BLANK
         if kind == "choice":
-            index = position(text, options, unit, variable)
+            index = position(text, prompt)
             return Reading("read", (Q(index),), ascii_uppercase[index])
-        value, step, _ = quantity(text, kind, unit, variable)
+        asked = asked_by(prompt)
+        if kind == "line":
+            text = in_x(text, prompt.variable, asked)
+        value, step, _ = answer_in(text, asked)
     except Unreadable as reason:
         return Reading("unreadable", message=str(reason))
     except Undefined as reason:

@@ -1,51 +1,108 @@
 """Which option an answer names: by its letter, its text or its value."""
 
 import re
+from difflib import SequenceMatcher
 from functools import lru_cache
 from string import ascii_lowercase
 
 from statdrill.algebra.expression import Undefined
 from statdrill.problem import Value
+from statdrill.reading.asked import asked_by
+from statdrill.reading.line import in_x
 from statdrill.reading.numerals import Unreadable
-from statdrill.reading.quantity import quantity
+from statdrill.reading.prompt import Prompt
+from statdrill.reading.remarks import REASON, answer_in, doubts
 from statdrill.reading.spelling import plain
+from statdrill.reading.vocabulary import DOWN, LINKS, NEGATION, UP, stem, words
 
 _LETTER = re.compile(
-    r"(?P<named>(?:(?:the|my) )?(?:(?:answer|ans|option|choice|letter)(?: is)? ?[:=]? ?){1,2})?"
-    r"[(\[]?(?P<letter>[a-z])(?:[)\].:]+ ?| - (?=[a-z])| |$)(?P<text>.*)"
+    r"(?:(?:so|i think|i believe|i'?d say),? )?"
+    r"(?:it'?s |it is |i(?:'d|'ll| would| will)? (?:cho+se|pick(?:ed)?|go with|got|select) )?"
+    r"(?P<named>(?:(?:the|my) )?(?:(?:correct|right|final|best) )?"
+    r"(?:(?:answer|ans|option|choice|letter|statement)(?: is)? ?[:=]? ?){1,2})?"
+    r"[(\[]?(?P<letter>[a-z])(?P<joint>[)\].:,;!]+ ?| - (?=[a-z])| |$)(?P<text>.*)"
 )
+_AFFIRMED = re.compile(r"(?:is (?:the |my )?(?:correct|right|true|answer)(?: answer)?|i think)\.?")
+_ANY_LETTER = re.compile(r"(?<![\w'])(?:[b-h]|a(?! \w)|a(?= (?:is|too|also|and)\b))(?![\w'])")
+_EMPTY = LINKS - {"both", "all", "only"} | {"go", "goes"}
 _SENTENCE = re.compile(r"[a-z]{3}.*(?:[=:]| is | are | be | equals )")
-_DECORATION = re.compile(r"[. ]+$|(?<![\d.])[* ]|[* ](?![\d.])|[_`\"'{}\\]")
+_DECORATION = re.compile(
+    r"\b(?:the|model$|model(?=\.))\b|[. ]+$|(?<![\d.])[* ]|[* ](?![\d.])|[_`\"'{}\\,;]"
+    r"|(?<=[a-z])-(?=[a-z]{2})"
+)
 
 
-def position(
-    text: str, options: tuple[str, ...], unit: str | None, variable: tuple[str, ...]
-) -> int:
-    """The one option that plain `text` names. Without `options`, any letter is one."""
+def position(text: str, prompt: Prompt) -> int:
+    """The one option that plain `text` names. Without options, any letter is one."""
+    count = len(prompt.options)
     lettered = _LETTER.fullmatch(text.strip("'\"*`"))
     index = ascii_lowercase.index(lettered["letter"]) if lettered else -1
-    found = set() if lettered and lettered["named"] else _matching(text, options, unit, variable)
-    if lettered and index < (len(options) or len(ascii_lowercase)):
-        rest = lettered["text"]
-        if not rest or index in _matching(rest, options, unit, variable):
+    found = set() if lettered and lettered["named"] else _matching(text, prompt)
+    if lettered and index < (count or len(ascii_lowercase)):
+        rest = re.sub(r"\b(the [a-z-]+) 1\b", r"\1", lettered["text"])  # the additive one
+        # Without punctuation, the "a" of "a unit adds 3" is no letter.
+        apart = lettered["joint"] != " " or re.match(rf"\(|{REASON}", rest)
+        if (
+            not rest
+            or _AFFIRMED.fullmatch(rest)
+            or index in _matching(rest, prompt)
+            or (apart and _supports(rest, index, prompt))
+        ):
             found.add(index)
     if len(found) > 1:
         raise Unreadable("This fits more than one option. Write 'option' and its letter.")
     if not found:
-        last = f", from A to {ascii_lowercase[len(options) - 1].upper()}" if options else ""
+        last = f", from A to {ascii_lowercase[count - 1].upper()}" if count else ""
         raise Unreadable(f"Give the letter of one option{last}.")
     return found.pop()
 
 
-def _matching(
-    text: str, options: tuple[str, ...], unit: str | None, variable: tuple[str, ...]
-) -> set[int]:
-    words = _DECORATION.sub("", text)
-    known = [_option(option) for option in options]
-    found = {i for i, (_, bare) in enumerate(known) if words == bare}
-    if found or not known or not (value := _value(text, unit, variable)):
+def _matching(text: str, prompt: Prompt) -> set[int]:
+    bare = _DECORATION.sub("", text)
+    known = [_option(option) for option in prompt.options]
+    found = {i for i, (_, option) in enumerate(known) if bare == option}
+    if found or not known or not (value := _value(text, prompt.unit, prompt.variable)):
         return found
-    return {i for i, (option, _) in enumerate(known) if value == _value(option, unit, variable)}
+    values = [_value(option, prompt.unit, prompt.variable) for option, _ in known]
+    return {i for i, each in enumerate(values) if value == each}
+
+
+def _supports(remark: str, index: int, prompt: Prompt) -> bool:
+    """Whether a remark after a letter leaves that option, and no other, as the answer."""
+    options = [_option(option)[0] for option in prompt.options]
+    own = options[index] if options else ""
+    reason = re.match(rf"\(?{REASON}", remark)
+    letters = set(_ANY_LETTER.findall(remark)) - set(words(own)) - {ascii_lowercase[index]}
+    if quoted := _matching(remark.removeprefix("(").removesuffix(")"), prompt):
+        return quoted == {index}
+    if letters or doubts(remark):
+        return False
+    if not reason:
+        numbers = set(re.findall(r"[\d.]*\d", remark)) - set(re.findall(r"[\d.]*\d", own))
+        if numbers or not words(remark) or (NEGATION.search(remark) and not NEGATION.search(own)):
+            return False
+        for way, other in ((UP, DOWN), (DOWN, UP)):
+            if way.search(remark) and other.search(own) and not way.search(own):
+                return False
+    likeness = [_likeness(remark, option) for option in options]
+    if not likeness or likeness[index] == max(likeness):
+        return True
+    # A reason may speak of what other options say, so long as it does not give one of them.
+    return bool(reason) and all(
+        shared < len(_gist(option)) - 1
+        for (shared, _), option in zip(likeness, options, strict=True)
+    )
+
+
+def _likeness(remark: str, option: str) -> tuple[int, int]:
+    """How many words the two have in the same order, and the longest run of them."""
+    blocks = SequenceMatcher(None, _gist(remark), _gist(option)).get_matching_blocks()
+    return sum(block.size for block in blocks), max(block.size for block in blocks)
+
+
+def _gist(text: str) -> list[str]:
+    text = DOWN.sub("down", UP.sub("up", text))
+    return [stem(word) for word in words(text) if word not in _EMPTY]
 
 
 @lru_cache(maxsize=4096)
@@ -58,11 +115,12 @@ def _option(markdown: str) -> tuple[str, str]:
 @lru_cache(maxsize=4096)
 def _value(text: str, unit: str | None, variable: tuple[str, ...]) -> Value:
     # A sentence is not its number: "the slope is 2" differs from "the intercept is 2".
-    if _SENTENCE.search(text):
+    if _SENTENCE.search(text) or len(words(text)) > 6:
         return ()
     for kind in ("number", "line"):
+        asked = asked_by(Prompt(kind, unit))
         try:
-            return quantity(text, kind, unit, variable).value
+            return answer_in(in_x(text, variable, asked) if kind == "line" else text, asked).value
         except (Unreadable, Undefined):
             continue
     return ()

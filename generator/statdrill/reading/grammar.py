@@ -18,7 +18,7 @@ from statdrill.reading.numerals import NUMERAL, Unreadable, number
 
 MAX_DEPTH = 40
 
-HEDGES = frozenset(
+_HEDGES = frozenset(
     {"or", "and", "either", "between", "to", "maybe", "perhaps", "possibly", "probably", "not"}
     | {"least", "most", "less", "more", "than", "under", "above", "below", "but", "except"}
     | {"<", ">", "≤", "≥", "≠", "±", "∓", ",", ";", "?", "&", "\\pm"}
@@ -36,7 +36,9 @@ _INFIX = {
     "-": ("-", _SUM),
     "*": ("*", _PRODUCT),
     "·": ("*", _PRODUCT),
+    "times": ("*", _PRODUCT),
     "/": ("/", _PRODUCT),
+    "over": ("/", _PRODUCT),
     "^": ("^", _POWER),
     "**": ("^", _POWER),
 }
@@ -144,7 +146,7 @@ class Parser:
             return Unreadable("This looks unfinished. Check its end and its brackets.")
         if token == ":" and self.kind == "probability":
             return Unreadable("A colon writes odds. Give a probability, such as 0.25 or 25%.")
-        if token in HEDGES or token[-1].isdigit():
+        if token in _HEDGES or token[-1].isdigit():
             return Unreadable(ONE_ANSWER)
         if self.kind == "line":
             return Unreadable("Write a line with numbers and x only, such as 1.5 + 0.25x.")

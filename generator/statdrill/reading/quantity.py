@@ -1,25 +1,28 @@
 """The value of a number or a line, with its unit and any working before it."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, Node, Undefined, bounded, evaluate
 from statdrill.algebra.numbers import HALF, ONE, ZERO, Q, same
-from statdrill.problem import Kind, Value
+from statdrill.problem import Value
+from statdrill.reading.asked import Asked
+from statdrill.reading.direction import directed
 from statdrill.reading.grammar import ONE_ANSWER, Parser
-from statdrill.reading.numerals import MAX_DIGITS, Unreadable
-from statdrill.reading.sentence import sides
-from statdrill.reading.spelling import plain
-from statdrill.reading.units import Unit, unit_of
+from statdrill.reading.labels import check_words
+from statdrill.reading.numerals import MAX_DIGITS, Unreadable, number
+from statdrill.reading.sentence import clause
+from statdrill.reading.units import Amount, names_scale
+
+NOT_EQUAL = "The values given are not equal. Give only your final answer."
+ONLY_ARITHMETIC = re.compile(r"[-+*/.\dx %]*[\d%]|[-+*/.\d ]*x")
 
 _LARGEST = Q(10**MAX_DIGITS)
 _HUNDRED = Q(100)
 _AS_FRACTION, _AS_PERCENT = {"%": 1 / _HUNDRED}, {"%": ONE}
 _PROBES = [{"x": x, **_AS_FRACTION} for x in (ZERO, ONE, Q(-2719, 1009))]
 
-_ONLY_ARITHMETIC = re.compile(r"[-+*/.\dx %]*[\dx%]")
 _N = r"[\d.,]+ ?%?"
 _BRACKETED = re.compile(rf"[(\[{{] ?({_N}|-?\d+,\d+) ?[)\]}}] ?%?")
 _PAIR = re.compile(rf"({_N}) ?- ?({_N})")
@@ -47,49 +50,56 @@ class Quantity(NamedTuple):
     """What the written number was multiplied by, to be in the unit asked for."""
 
 
-def quantity(text: str, kind: Kind, stated: str | None, variable: tuple[str, ...]) -> Quantity:
-    """Read plain text. Every side of a chain must agree, and the last is the answer."""
-    unit = unit_of(stated, kind)
-    if _ONLY_ARITHMETIC.fullmatch(text):
-        return _arithmetic(text, kind, unit, ONE, False, True)
-    if kind == "line" and variable:
-        text = _predictor(variable).sub("x", text)
-    texts = sides(text, kind, unit)
-    chain = [_side(side, kind, unit, len(texts) == 1) for side in texts]
+def quantity(text: str, asked: Asked, *, alone: bool = True) -> Quantity:
+    """Read one clause. Every side of a chain must agree, and the last is the answer.
+
+    `alone` says that no other clause has given the value.
+    """
+    if ONLY_ARITHMETIC.fullmatch(text) and (asked.kind == "line" or "x" not in text):
+        return _arithmetic(Amount(text, ONE, False, False, False), asked, alone)
+    against = asked.kind == "odds" and text.endswith(" against")
+    sides, said = clause(text.removesuffix(" against") if against else text, asked)
+    chain = [_side(side, asked, alone and len(sides) == 1) for side in sides]
+    if against:
+        chain[-1] = Quantity((evaluate(Node("/", (ONE, chain[-1].value[0])), {}),), None, ONE)
+    found = chain[-1]
+    if said != "#":
+        check_words(said, asked)
+        if asked.kind == "line" and "x" not in text and said != "y = #":
+            raise Unreadable("Write the whole line, such as 1.5 + 0.25x.")
+        if sides[-1].scale != 1 and names_scale(said):
+            raise Unreadable("Amounts on two scales are mixed. Give the final value.")
+        if found.value:
+            value = directed(found.value[0], sides[-1].text[:1], said, asked)
+            if value != found.value[0] and asked.kind == "line":
+                raise Unreadable("Write the line without words.")
+            found = found._replace(value=(value, *found.value[1:]))
     for before, after in pairwise(chain):
         # Working with rounded numbers in it need only round to the same result.
-        if not (_agree(before, after) or (not after.step and _agree(before, chain[-1]))):
-            raise Unreadable("The values given are not equal. Give only your final answer.")
-    return chain[-1]
-
-
-@lru_cache(maxsize=256)
-def _predictor(variable: tuple[str, ...]) -> re.Pattern[str]:
-    names = sorted({plain(name) for name in variable} - {""} | {"x"}, key=len, reverse=True)
-    spelt = ("[ _.]?".join(map(re.escape, re.split("[ _]", name))) for name in names)
-    return re.compile(rf"(?<![a-z_])(?:{'|'.join(spelt)})(?![a-z_])")
-
-
-def _side(written: str, kind: Kind, unit: Unit, alone: bool) -> Quantity:
-    against = kind == "odds" and written.endswith(" against")
-    text, scale, money = unit.remove(written.removesuffix(" against") if against else written)
-    if kind == "line" and text != written and "x" not in text:
-        raise Unreadable("Write the line in x, without units.")
-    if bracketed := _BRACKETED.fullmatch(text):
-        if not money or written[-1].isalpha() or text[0] != "(" or "-" in text:
-            raise Unreadable("Brackets round a number may mean a negative. Leave them out.")
-        text = "-" + bracketed[1]
-    found = _arithmetic(text, kind, unit, scale, money, alone)
-    if against:
-        return Quantity((evaluate(Node("/", (ONE, found.value[0])), {}),), None, ONE)
+        if not (
+            agree(before, after)
+            or ((not after.step or after is chain[-1]) and agree(before, found))
+        ):
+            raise Unreadable(NOT_EQUAL)
     return found
 
 
-def _arithmetic(text: str, kind: Kind, unit: Unit, scale: Q, money: bool, alone: bool) -> Quantity:
-    commas_group = "," in text and _commas_group(text, kind, money)
+def _side(side: Amount, asked: Asked, alone: bool) -> Quantity:
+    if asked.kind == "line" and side.named and "x" not in side.text:
+        raise Unreadable("Write the line in x, without units.")
+    if bracketed := _BRACKETED.fullmatch(side.text):
+        if not side.accounting or side.text[0] != "(" or "-" in side.text:
+            raise Unreadable("Brackets round a number may mean a negative. Leave them out.")
+        side = side._replace(text="-" + bracketed[1])
+    return _arithmetic(side, asked, alone)
+
+
+def _arithmetic(amount: Amount, asked: Asked, alone: bool) -> Quantity:
+    text, scale, kind, unit = amount.text, amount.scale, asked.kind, asked.unit
+    commas_group = "," in text and _commas_group(amount, asked)
     parser = Parser(text, kind, commas_group)
     tree = parser.ratio()
-    if alone and (_TWO_READINGS.fullmatch(text) or _may_be_range(text, tree, kind)):
+    if alone and (_TWO_READINGS.fullmatch(text) or _may_be_range(text, tree, asked)):
         raise Unreadable("This can be read in two ways. Give the final value as one decimal.")
     if "%" in text and not unit.takes_percent:
         raise Unreadable("A percent is not what was asked for. Check the units.")
@@ -106,19 +116,23 @@ def _arithmetic(text: str, kind: Kind, unit: Unit, scale: Q, money: bool, alone:
     return Quantity((_sized(value * scale),), step and step * scale, scale)
 
 
-def _commas_group(text: str, kind: Kind, money: bool) -> bool:
+def _commas_group(amount: Amount, asked: Asked) -> bool:
     """Whether 1,200 here can only be twelve hundred."""
-    if kind == "count" and re.fullmatch(r"\d+,[1-9]\d?", text):
+    if asked.kind == "count" and re.fullmatch(r"\d+,[1-9]\d?", amount.text):
         raise Unreadable(ONE_ANSWER)
-    return money or kind == "count" or bool(_THOUSANDS.fullmatch(text))
+    return amount.money or asked.commas_group or bool(_THOUSANDS.fullmatch(amount.text))
 
 
-def _may_be_range(text: str, tree: Expr, kind: Kind) -> bool:
-    """3-4 may be a range, and 3-2 may be odds."""
-    if not (type(tree) is Node and tree.op == "-" and _PAIR.fullmatch(text)):
+def _may_be_range(text: str, tree: Expr, asked: Asked) -> bool:
+    """3-4 may be a range, and 3-2 may be odds. For a difference, 18.5-23 is a subtraction."""
+    if not (type(tree) is Node and tree.op == "-" and (pair := _PAIR.fullmatch(text))):
         return False
     first, second = (evaluate(end, _AS_PERCENT) for end in tree.args)
-    return kind == "odds" or (first < second and not (first == 1 and text.endswith("%")))
+    if asked.kind == "odds" or first >= second or (first == 1 and text.endswith("%")):
+        return asked.kind == "odds"
+    steps = {number(end.strip("% "), True)[1] for end in pair.groups()}
+    subtracts = asked.worded and (asked.signed or asked.quantity == "linear predictor")
+    return not subtracts or steps == {second - first} or "%" in text
 
 
 def _is_decimal(tree: Expr) -> bool:
@@ -148,7 +162,7 @@ def _sized(value: Q) -> Q:
     return bounded(value)
 
 
-def _agree(before: Quantity, after: Quantity) -> bool:
+def agree(before: Quantity, after: Quantity) -> bool:
     """Equal, or one is the other rounded. Working may leave the unit to the result."""
     if len(before.value) != len(after.value):
         return False

@@ -27,8 +27,9 @@ _WORDS |= {
     for n, tens in enumerate(_TENS.split(), 2)
     for joiner, ones in [("", ""), *((j, o) for j in " -" for o in _SMALL.split()[1:10])]
 }
-_WORDS |= {"minus": "-", "negative": "-", "neg": "-", "plus": "+", "positive": "+", "times": "*"}
-_WORDS |= {"divided by": "/", "over": "/", "percent": "%", "per cent": "%", "pct": "%"}
+_WORDS |= {"minus": "-", "plus": "+", "divided by": "/"}
+_WORDS |= dict.fromkeys(("percent", "per cent", "pct"), "%")
+_SIGN = re.compile(r"\b(?:(neg(?:ative)?)|positive) +(?=[$.]?\d)")
 _WORD = re.compile(
     rf"(?<![a-z\\_])(?:(?:{_TENS.replace(' ', '|')})[ -](?:{'|'.join(_SMALL.split()[1:10])})"
     r"|divided by|per cent|[a-z]{3,})(?![a-z])"
@@ -79,7 +80,8 @@ def plain(typed: str) -> str:
         text = _latex(text).strip()
     # Two lines are two answers, unless the second goes on with "=".
     text = " ".join(_NEW_LINE.sub("; ", text).split()).replace("-to-", " to ")
-    return " ".join(_WORD.sub(_word, text).split())
+    text = _SIGN.sub(lambda sign: "-" if sign[1] else "+", _WORD.sub(_word, text))
+    return " ".join(text.split())
 
 
 def _unicode(text: str) -> str:

@@ -8,37 +8,72 @@ from statdrill.algebra.numbers import ONE, Q
 from statdrill.problem import Kind
 from statdrill.reading.numerals import Unreadable
 from statdrill.reading.spelling import plain
+from statdrill.reading.vocabulary import HARMLESS, stem, words
 
 _SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 _CURRENCIES = {r"(?:us ?)?\$|usd": "dollar", "€|eur": "euro", "£|gbp": "pound"}
+# An underscore stands for a space, a hyphen or nothing.
 _SYNONYMS = [
     names.split()
     for names in (
-        "second sec s", "minute min", "hour hr h", "day d", "week wk", "month mo mth",
-        "year yr y annum", "point pt", "mile mi", "foot feet ft", "inch", "pound lb",
-        "kilogram kilo kg", "gram g", "milligram mg", "tonne t", "hectare ha",
-        "metre meter m", "centimetre centimeter cm", "millimetre millimeter mm",
+        "second sec s", "minute min", "hour hr h", "day d", "week wk w", "month mo mth",
+        "year yr y annum", "decade", "point pt mark", "mile mi", "foot feet ft", "inch",
+        "pound lb", "kilogram kilo kg", "gram gm g", "milligram mg", "tonne ton t", "hectare ha",
+        "acre", "metre meter m", "centimetre centimeter cm", "millimetre millimeter mm",
         "kilometre kilometer km", "litre liter l", "millilitre milliliter ml",
-        "degree deg °", "person people", "thousand k", "million m mn", "billion bn",
+        "decilitre deciliter dl", "knot kt kn", "newton n", "joule j", "watt w", "kilowatt kw",
+        "wh watt_hour watt_hr w_h", "kwh kilowatt_hour kw_h kw_hr", "volt v", "kilopascal kpa",
+        "mmhg mm_hg mm_of_mercury millimetres_of_mercury millimeters_of_mercury",
+        "degree deg ° °_c", "°c °_c c ° degree deg degree_c degrees_c deg_c celsius "
+        "degree_celsius degrees_celsius", "fahrenheit °f", "person people", "document doc",
+        "thousand k 1000 1,000", "hundred 100", "dollar buck", "million m mn", "billion bn",
         "coefficient coef coeff parameter param",
     )
 ]  # fmt: skip
 _KNOWN = {name for names in _SYNONYMS for name in names if len(name) > 1}
-_KNOWN |= {*_SCALES, *_CURRENCIES.values(), "$", "%", "cent"}
-_NOTE = re.compile(r"(?:.*(?:\bin |\())?([a-z$% /]+)\)?")
+_KNOWN |= {*_CURRENCIES.values(), "cent", "pence", "usd", "dozen"}
+_KNOWN -= {"person", "people", *_SYNONYMS[-1]}
+_COMPOUND = re.compile(r"\b(m?g|km)(?: per |/)(d?l|litre|h|hour)\b")
+_AS_UNIT = re.compile(
+    r"(?:#[ ,(]*|\b(?:in|per|a) |[(/])(?=(?!second |% (?:change|point))([a-z]+|[$%])(?![\w']))"
+)
 _FREEDOM = r"(?:residual )?(?:d\.?f|degrees? of freedom)"
+_PHRASES = {
+    _FREEDOM: _FREEDOM,
+    "percentage points?": r"(?:percentage[- ]?)?(?:points?|pts?)|p\.?p"
+    r"|(?<!\d)(?<!\d )%(?: ?(?:points?|pts?))?",
+    "km per h(?:our)?": r"(?:km|kilomet(?:re|er)s?) ?(?:/|per|an) ?(?:hour|hr?)|kph|kmp?h",
+}
+_ADVERBS = {"hour": "hourly", "day": "daily", "week": "weekly", "month": "monthly"}
+_ADVERBS["year"] = "yearly|annually"
+_LINE_UNITS = "points|days|minutes|hours|weeks|cm|kg|grams|mmhg|k?wh|newtons"
+"""A line's question states no unit. Money is left out, since it may be in hundreds."""
 _NOUNS = {
-    "count": r"(?:(?:free|estimable|regression) )?(?:coef(?:f|ficient)?s?|param(?:eter)?s?|terms?"
+    "count": r"(?:(?:free|estimable|regression) )?(?:coef(?:f|ficient)?s?|param(?:eter)?s?|terms?|estimates?"
     rf"|columns?|contrasts?|dumm(?:y|ies)(?: variables?)?|{_FREEDOM})(?: in total)?"
     "|(?:in )?total",
-    "probability": "chance|probability",
-    "odds": "odds|(?:odds )?in favou?r",
+    "odds": "(?:odds )?in favou?r",
 }
 """What may follow an answer of each kind, whatever its unit."""
 
 
+class Amount(NamedTuple):
+    text: str
+    """Without the unit."""
+    scale: Q
+    """What to multiply it by, to be in the unit asked for."""
+    money: bool
+    """Whether it was written as a plain sum of money."""
+    accounting: bool
+    """Whether brackets round it would mean a negative, as they do with a currency's sign."""
+    named: bool
+    """Whether any unit was taken off."""
+
+
 class Unit(NamedTuple):
-    stated: bool
+    stated: str
+    spelt: frozenset[str]
+    """Every spelling of every word in it."""
     suffix: re.Pattern[str]
     sign: re.Pattern[str] | None
     """A currency's sign before an amount."""
@@ -48,74 +83,116 @@ class Unit(NamedTuple):
     takes_percent: bool
     """Whether a % sign can belong in the answer."""
 
-    def remove(self, text: str) -> tuple[str, Q, bool]:
-        """The text without this unit, what to multiply it by, and whether it is plain money."""
-        named = scaled = 0
+    def remove(self, written: str) -> Amount:
+        text, named, scaled = written, 0, 0
         for match in reversed([match for match in self.suffix.finditer(text) if match[0].strip()]):
             named += bool(match["name"])
             scaled += bool(match["scale"])
-            text = text[: match.start()] + text[match.end() :]
+            text = text[: match.start()] + (match["between"] or "") + text[match.end() :]
         if self.sign:
             text, signs = self.sign.subn(r"\1", text)
             named = max(named, signs)
         if named > scaled > 0:
             raise Unreadable("Amounts on two scales are mixed. Give the final value.")
         if named and not scaled:
-            return text.strip(), 1 / self.size, self.sign is not None
-        return text.strip(), ONE, False
+            money = self.sign is not None
+            return Amount(text.strip(), 1 / self.size, money, money and written[-1] in ")$", True)
+        return Amount(text.strip(), ONE, False, False, text != written)
 
-    def contradicts(self, label: str) -> bool:
-        """Whether a label such as `time (days)` or `cost in cents` names another unit."""
-        note = _NOTE.fullmatch(label)
-        if not (self.stated and note and note[1].split(" ")[0].removesuffix("s") in _KNOWN):
-            return False
-        text, scale, _ = self.remove(f"1 {note[1]}")
-        return scale != 1 or text not in ("1", "1 %" * self.percent)
+    def is_misstated(self, text: str) -> bool:
+        """Whether words such as `time (days)` or `cost in cents` give another unit or scale."""
+        given = [match[1].removesuffix("s") for match in _AS_UNIT.finditer(text)]
+        if "%" in given and not self.takes_percent:
+            return True
+        if self.size != 1 and not names_scale(text) and {"$", *_CURRENCIES.values()} & set(given):
+            return True
+        return any(word in _KNOWN and word not in self.spelt for word in given)
+
+    def is_contradicted(self, text: str, stems: frozenset[str]) -> bool:
+        """As `is_misstated`, or the text has any unit that the question's `stems` lack."""
+        foreign = (word for word in words(text) if word.removesuffix("s") not in self.spelt)
+        return self.is_misstated(text) or any(
+            is_unit(word) and stem(word) not in stems and word not in HARMLESS for word in foreign
+        )
+
+
+def is_unit(word: str) -> bool:
+    return word.removesuffix("s") in _KNOWN
+
+
+def names_scale(text: str) -> bool:
+    return any(word.removesuffix("s") in _SCALES for word in words(text))
 
 
 @lru_cache(maxsize=1024)
-def unit_of(stated: str | None, kind: Kind) -> Unit:
-    """How `[hundreds of] dollars [per year]` may be written. Each of the three may be left out."""
+def unit_of(stated: str | None, kind: Kind, period: str | None = None) -> Unit:
+    """How `[hundreds of] dollars [per year]` may be written. Each of the three may be left out.
+
+    `period` is the one in a response's name: an hourly output in parcels is in parcels per hour.
+    """
     text = plain(stated or "")
-    # In "mg/dL per hour" the rate begins at the word, not at the slash.
-    halves = re.split(r"\bper\b" if "per" in text.split() else "/", text, maxsplit=1)
-    head, rate = (half.replace("/", " per ").split() for half in [*halves, ""][:2])
+    # The "per" inside mg per litre cannot be left out.
+    head, *rates = (
+        half.replace("|", " per ").split()
+        for half in re.split(r"\bper\b|/", _COMPOUND.sub(r"\1|\2", text))
+    )
     size, scale = 1, "(?!)"
     if head and (first := head[0].removesuffix("s")) in _SCALES:
-        size, scale = _SCALES[first], f"{_spellings([first])}(?: of)?"
+        size = _SCALES[first]
+        scale = rf"(?:(?!\d){_spellings([first])}|(?<=\()(?:in )?\$?(?:{size}|{size:,})s)(?: of)?"
         head = head[2:] if head[1:2] == ["of"] else head[1:]
     percent = head[:1] in (["%"], ["percentage"])
     # The % sign itself is arithmetic, and stays.
-    name = r"(?:percentage )?(?:points?|pts?)|p\.?p" if percent else _spellings(head)
+    name = _spellings(["percentage", "points"] if percent else head)
     sign = next(
         (s for s, c in _CURRENCIES.items() if re.fullmatch(f"{s}|{c}s?", " ".join(head))), ""
     )
     if sign:
         name = f"{sign}|(?:us )?{_CURRENCIES[sign]}s?|{name}"
+    elif kind == "line" and not text:
+        name = _LINE_UNITS
+    rates = [[period], *rates] if period else rates
+    per = "".join(
+        rf"(?: ?(?:(?:per|/|an?|each) ?{_spellings(rate)}|{_ADVERBS.get(rate[0], '(?!)')}))?"
+        for rate in rates
+        if rate
+    )
     suffix = (
-        r"(?<=[\d.)}x%]) ?(?<![a-z])(?P<open>\()?(?:in (?=[a-z]))?"
-        rf"(?:(?P<scale>{scale}) ?)?(?:(?P<name>{name}) ?)?"
-        rf"(?:(?:per|/|an?|each) ?{_spellings(rate)}|{_NOUNS.get(kind, '(?!)')})?"
-        r"(?(open)(?<!\()\))(?= ?(?:$|[-+)}]))"
+        r"(?<=[\d.)}x%])"
+        rf"(?P<between> (?!percentage|times|over|each)[a-z]{{4,}}(?= (?:{scale}|{name})\b))??"
+        r" ?(?<![a-z])(?P<open>\()?"
+        rf"(?:in (?=[a-z]))?(?:(?P<scale>{scale}) ?)?(?P<name>{name})?"
+        rf"(?:{per}| ?(?:{_NOUNS.get(kind, '(?!)')}))"
+        r"(?(open)(?<!\()\))(?= ?(?:$|[-+)}(,])| [a-z])(?<! )"
     )
     prefix = re.compile(rf"(^|[-+*/({{] ?)(?:{sign}) ?") if sign else None
     takes_percent = kind not in ("count", "line") and (
         percent or kind == "probability" or not stated
     )
-    return Unit(bool(text), re.compile(suffix), prefix, Q(size), percent, takes_percent)
+    spelt = frozenset(form for word in words(f"{text} {period or ''}") for form in _forms(word))
+    return Unit(text, spelt, re.compile(suffix), prefix, Q(size), percent, takes_percent)
 
 
-def _spellings(words: list[str]) -> str:
+def _forms(word: str) -> set[str]:
+    """A word in the singular, in full and abbreviated."""
+    forms = {word, word.removesuffix("s"), re.sub("ies$", "y", word)}
+    forms.add(re.sub("(?<=[hsx])es$", "", word))
+    # A letter such as m stands for the first unit that has it.
+    return forms.union(next((names for names in _SYNONYMS if forms & set(names)), ())) - {""}
+
+
+def _spellings(unit: list[str]) -> str:
     """A pattern for these words, singular or plural, in full or abbreviated."""
-    if re.fullmatch(_FREEDOM, " ".join(words)):
-        return f"(?:{_FREEDOM})"
+    phrase = " ".join(unit)
+    for usual, pattern in _PHRASES.items():
+        if re.fullmatch(usual, phrase):
+            return f"(?:{pattern})"
     patterns = []
-    for word in words:
-        forms = {word, word.removesuffix("s"), re.sub("ies$", "y", word)}
-        forms |= {re.sub("(?<=[hsx])es$", "", word), *(["/"] if word == "per" else [])}
-        forms |= {name for names in _SYNONYMS if forms & set(names) for name in names}
+    for word in re.split("[ -]", phrase):
         spelt = sorted(
-            re.escape(form) + ("(?:e?s)?" if len(form) > 1 else "") for form in forms - {""}
+            re.escape(form).replace("_", "[- ]?") + ("(?:e?s)?" if len(form) > 1 else "")
+            for form in _forms(word) | ({"/"} if word == "per" else set())
         )
-        patterns.append("mm ?hg" if word == "mmhg" else f"(?:{'|'.join(spelt)})")
-    return " ?".join(patterns) or "(?!)"
+        patterns.append(f"(?:{'|'.join(reversed(spelt))})")
+    # A person-year is also "per person per year".
+    return ("(?:[- /]| per )?" if "-" in phrase else " ?").join(patterns) if phrase else "(?!)"

@@ -1,0 +1,161 @@
+"""What a question asks for, worked out from its words."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from statdrill.problem import Kind
+from statdrill.reading.prompt import Prompt
+from statdrill.reading.spelling import plain
+from statdrill.reading.units import Unit, unit_of
+from statdrill.reading.vocabulary import ALSO_CALLED, DOWN, UP, quantities, stem, without, words
+
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
+_OPENS = re.compile(r"\b(?:at wh(?:at|ich)|what|how|which|find|give|compute|calculate)\b")
+_GROUP = re.compile(r"(?<=[\w,:] )(?!R's)[A-Z](?:[a-z]+(?: \d\b(?!\.\d))?|\d?\b)")
+_NOT_GROUPS = re.compile(r"\\\(.*?\\\)|`[^`]*`|[*_]")
+_PERIOD = re.compile(r"\b(hour|dai|week|month|year)ly\b|\bannual\b")
+_SIZE_OF = re.compile(r"how (?:much|many|far)\b.*|(?:by what|what is the)(?: %| percentage)? \w+")
+_COMPARED = re.compile(r" (?:-|/|against|versus|vs|than|relative to|compared (?:to|with)) ")
+_TOWARDS = re.compile(r" from .* to | multiplied to ")
+_SUBJECT = re.compile(r"\b(?:slope of .* on|(?:slope|term|coefficient) (?:for|of)) (.*)")
+_SIGNED = {"difference", "change", "slope", "coefficient", "interaction", "term"}
+
+
+class Asked(NamedTuple):
+    kind: Kind
+    unit: Unit
+    worded: bool
+    """Whether the question's words are known. `check` has none."""
+    quantity: str
+    """As `vocabulary.quantities` names it, or empty if it is none of those."""
+    names: frozenset[str]
+    """The quantities that a label may call the answer."""
+    mentioned: frozenset[str]
+    """Every quantity that the question names."""
+    stems: frozenset[str]
+    """Of every word in the question."""
+    focus: frozenset[str]
+    """Of the words in the sentence that asks, without those that set the scene."""
+    held: frozenset[str]
+    """Of the predictor that is held fixed, when a slope on another is asked for."""
+    groups: tuple[str, ...]
+    """The groups asked about. A numbered one is a single word: `model_2`."""
+    other_groups: frozenset[str]
+    compared: tuple[str, ...]
+    """B and A, if the question is B minus A, B against A, or from A to B."""
+    numbers: frozenset[str]
+    counted: frozenset[str]
+    """What "the number of" or "the rate of" counts. Falls that are counted are no decrease."""
+    way: int
+    """-1 for "by how much does it fall", 1 for "how many more", and otherwise 0."""
+    commas_group: bool
+    """Whether 1,200 can only be twelve hundred."""
+    a_plus_bx: bool
+    """Whether a line's intercept was called a, and its slope b."""
+
+    @property
+    def statistic(self) -> bool:
+        return "statistic" in self.names
+
+    @property
+    def inferred(self) -> bool:
+        """Whether it is a statistic or a limit, which the estimate itself is not."""
+        return self.statistic or self.quantity in ("lower", "upper")
+
+    @property
+    def signed(self) -> bool:
+        """Whether the answer's sign says which way something goes."""
+        return not self.way and (self.quantity in _SIGNED if self.worded else self.unit.percent)
+
+
+@lru_cache(maxsize=1024)
+def asked_by(prompt: Prompt) -> Asked:
+    ask = " ".join(prompt.ask.split())
+    sentences = _SENTENCE_END.split(ask)
+    asking = next((each for each in sentences if each.endswith("?")), ask)
+    whole, sentence = plain(ask), plain(asking)
+    opening = _OPENS.search(sentence)
+    start = opening.start() if opening else 0
+    request = sentence[start:].partition(" when ")[0]
+
+    period = _PERIOD.search(whole)
+    unit = unit_of(prompt.unit, prompt.kind, period and (period[1] or "year").replace("dai", "day"))
+    groups, everyone = _groups(asking), _groups(ask)
+    # A group may be called Delta or P.
+    unnamed = without(whole, everyone)
+    quantity = _quantity(prompt.kind, unit, without(request, everyone), unnamed)
+    names = {quantity} | ALSO_CALLED.get(quantity, set())
+    if unit.stated and "per" not in unit.stated and quantity == "coefficient":
+        names.remove("slope")
+    if quantity == "coefficient" and "interaction" not in request:
+        names.remove("interaction")
+    if prompt.kind == "line":
+        names.add("mean")
+
+    subject = _SUBJECT.search(request)
+    scene = sentence[:start] if subject and sentence.startswith("when ") else ""
+    counted = frozenset(re.findall(r"(?:number|rate) of (\w+)", whole) + words(unit.stated))
+    size = _SIZE_OF.match(request)
+    sized = " ".join(word for word in words(size[0] if size else "") if word not in counted)
+    way = bool(UP.search(sized)) - bool(DOWN.search(sized))
+    precision = plain(prompt.precision)
+    return Asked(
+        prompt.kind,
+        unit,
+        bool(ask),
+        quantity,
+        frozenset(names | {"change"} if way else names),
+        frozenset(quantities(unnamed) + quantities(unnamed.replace(" ratio", ""))),
+        _stems(f"{whole} {unit.stated}"),
+        _stems(sentence),
+        _stems(scene) - _stems(request) - {"when", "is"},
+        groups,
+        frozenset(everyone) - set(groups),
+        _compared(re.sub(r"(?<=[a-z]) (?=\d\b)", "_", request), groups),
+        frozenset(re.findall(r"(?<![\w.])\d+(?:\.\d+)?", whole)),
+        counted,
+        0 if quantity in ("lower", "upper") else way,
+        prompt.kind == "count"
+        or "whole number" in f"{precision} {whole}"
+        or bool(unit.sign and unit.size == 1 and "3 decimal" not in precision),
+        "a + b" in precision,
+    )
+
+
+def _quantity(kind: Kind, unit: Unit, request: str, whole: str) -> str:
+    if kind in ("probability", "odds", "count"):
+        named = quantities(request)
+        return next((q for q in named if q in ("sensitivity", "specificity", "precision")), kind)
+    # A loss ratio in points is a response, since a true ratio has no unit.
+    named = [q for q in quantities(request) or quantities(whole) if q != "ratio" or not unit.stated]
+    if "df" in named[:2]:
+        return "df"
+    if named[:1] != ["place"] and "ratio" not in named and "change" not in named:
+        if " - " in request:
+            return "difference"
+        if " / " in request:
+            return "ratio"
+    if "change" in named and named[0] in ("mean", "probability", "odds"):
+        return "change"
+    if named[:1] == ["statistic"]:
+        return next((q for q in named if q in ALSO_CALLED["statistic"]), "statistic")
+    return next((q for q in named if q != "mean"), "mean" if named else "")
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, words(text)))
+
+
+def _groups(text: str) -> tuple[str, ...]:
+    """Groups are the words with a capital that do not open a sentence."""
+    found = _GROUP.findall(_NOT_GROUPS.sub("", text))
+    return tuple(dict.fromkeys(name.lower().replace(" ", "_") for name in found))
+
+
+def _compared(request: str, groups: tuple[str, ...]) -> tuple[str, ...]:
+    if len(groups) != 2 or not set(groups) <= set(words(request)):
+        return ()
+    if _COMPARED.search(request, request.find(groups[0]), request.rfind(groups[1])):
+        return groups
+    return groups[::-1] if _TOWARDS.search(request) else ()

@@ -1,0 +1,88 @@
+"""A direction given in words: `18.9% decrease`, `B is 3 lower than A`."""
+
+import re
+
+from statdrill.algebra.numbers import Q
+from statdrill.reading.asked import Asked
+from statdrill.reading.labels import named_groups, without_names
+from statdrill.reading.numerals import Unreadable
+from statdrill.reading.vocabulary import DOWN, UP
+
+_UNSURE = "The direction is not clear from the words. Give just a number, with its sign."
+_TWICE_NEGATIVE = re.compile(
+    r"\b(?:by|down) #|(?<!change )(?<!ence )\bof #|#[ ,]*(?:\w+er|less|more|below|above)\b"
+)
+_BASELINE = re.compile(r"\b(?:than|from|above|below|vs|versus|against|compared|relative)\b")
+
+
+def directed(value: Q, sign: str, said: str, asked: Asked) -> Q:
+    """The value with the sign that the words give it. `sign` is the one written before it."""
+    if not (way := _way(said, asked)):
+        # "81% of A" is no percent change.
+        if asked.signed and asked.unit.percent and re.search(r"#[ ,]*(?:of|as)\b", said):
+            raise Unreadable(_UNSURE)
+        return value
+    if re.search(r"\bto #", said):
+        raise Unreadable(_UNSURE)
+    if asked.quantity == "ratio":
+        # "1.2 times lower" may be 1.2 or its reciprocal.
+        if (value > 1) == (way > 0) and re.search("times|factor|fold|ratio", said):
+            return value
+    elif asked.way:
+        if way == asked.way and value >= 0:
+            return value
+    elif asked.signed:
+        if value >= 0 and not (sign == "+" and way < 0):
+            return value * way
+        # "-7 (lower)" says one thing twice, but "falls by -7" may be a rise.
+        if value < 0 and way < 0 and not _TWICE_NEGATIVE.search(said):
+            return value
+    raise Unreadable(_UNSURE)
+
+
+def check_remark(value: Q, remark: str, asked: Asked) -> None:
+    """Refuse a remark that goes the other way from the value: `7, so B is lower`."""
+    if asked.signed or asked.quantity == "ratio":
+        way = _way(remark, asked)
+        # "7, so B is worse" may mean -7.
+        if not way and value > 0 and asked.signed and asked.compared:
+            way = -bool(named_groups(remark, asked))
+        if way * (value if asked.signed else value - 1) < 0:
+            raise Unreadable(_UNSURE)
+
+
+def _way(said: str, asked: Asked) -> int:
+    """1 if the words say that what was asked about is higher, -1 if lower, and 0 if neither."""
+    text = without_names(said, asked)
+    up, down = UP.search(text), DOWN.search(text)
+    if not (up or down):
+        return 0
+    reverse = _is_reversed(said, asked)
+    # If A is 20% above B, then B is not 20% below A.
+    if (up and down) or (reverse and "#" in said and (asked.unit.percent or not asked.signed)):
+        raise Unreadable(_UNSURE)
+    return (1 if up else -1) * (-1 if reverse else 1)
+
+
+def _is_reversed(said: str, asked: Asked) -> bool:
+    """Whether the words describe A, where the question is about B against A."""
+    if not (named := named_groups(said, asked)):
+        return False
+    if not asked.compared:
+        if len(asked.groups) > 1:
+            raise Unreadable(_UNSURE)
+        baseline = _BASELINE.search(said)
+        if baseline and named_groups(said[baseline.end() :], asked):
+            raise Unreadable(_UNSURE)
+        return False
+    first, second = asked.compared
+    if re.search(rf"\b{second} ?- ?{first}\b", said):
+        raise Unreadable(_UNSURE)
+    baseline = _BASELINE.search(said)
+    if baseline and (against := named_groups(said[baseline.end() :], asked)):
+        return against[0] == first
+    if re.search(rf"\b{second} to {first}\b", said):
+        return False
+    if len(set(named)) > 1 and not re.search(rf"\b{first} ?- ?{second}\b", said):
+        raise Unreadable(_UNSURE)
+    return named[0] == second

@@ -1,0 +1,71 @@
+"""Taking out of an answer what only repeats the question, such as `when age is 6 years`."""
+
+import re
+from functools import lru_cache
+
+from statdrill.reading.asked import Asked
+from statdrill.reading.sentence import NUMBER
+from statdrill.reading.vocabulary import stem
+
+_QUOTED = re.compile(r"(\*\*|[\"'`])(.+)\1\.?")
+_NOISE = re.compile(
+    r"^(?:'|(?:\(?\d?[a-df-h]\)|\[1\]|ans\.) )"  # a spreadsheet's apostrophe, or a part's label
+    r"|,? \(?(?:(?:rounded|correct) )?(?:to )?(?:\d ?(?:d\.?p\.?|s\.?f\.?|decimals?(?: places?)?"
+    r"|sig(?:nificant|\.)? fig(?:ure)?s?)|the nearest \w+(?: number)?)\)?(?=$|[,.;])"
+    r"| on (?:the|a) (?:scale from )?0(?: to |-)1(?: scale)?"
+    r"|(?<=\bthe) 2(?= (?:[a-z]+ )?(?:lines|groups))"
+)
+_EXCLAIMED = re.compile(r"(?:(?<=[a-z%)])|(?<=\.\d)|(?<=\.\d\d)|(?<=\.\d{3}))!+$")
+_TESTED = re.compile(
+    r"(?<=\d)(?:,? (?:on|with) \d+(?:(?:,| and) ?\d+)? (?:df|degrees of freedom)| ?[<>] ?-?[\d.]+)"
+)
+_STEP = r"(?: (?:increase|rise|change))?"
+_PER_ONE = re.compile(
+    r"\b(?:(?:for |with )?(?:each|every)|per|for an?(?= (?:1\b|extra|additional))|for(?= 1\b)) "
+    rf"(?:extra |additional )?(?:1[- ])?(?:more |extra |additional )?([a-z°]+){_STEP}\b"
+)
+
+
+def without_echoes(text: str, asked: Asked) -> str:
+    if quoted := _QUOTED.fullmatch(text):
+        text = quoted[2]
+    text = text.replace("# of ", "number of ").removesuffix(" :)")
+    text = _NOISE.sub("", _EXCLAIMED.sub("", text.rstrip(".,; ")))
+    if asked.statistic:
+        text = _TESTED.sub("", text)
+    for name in {group[:-2] for group in asked.groups if group[-2:-1] == "_"}:
+        text = re.sub(rf"\b{name} ?(\d)\b(?!\.\d)", rf"{name}_\1", text)
+    for name in asked.groups:
+        text = re.sub(rf"\b{name}s\b", name, text) if len(name) > 2 else text
+    if asked.quantity == "lower":
+        text = text.removesuffix(" (lower)")
+    text = _PER_ONE.sub(r"per \1", text)
+    if len(NUMBER.findall(text)) > 1 and NUMBER.search(rest := _condition(asked).sub(" ", text)):
+        text = re.sub(r"\( *\)| +(?=[,)])", "", rest)
+    return " ".join(text.split()).removeprefix(", ").rstrip(",; ")
+
+
+@lru_cache(maxsize=256)
+def _condition(asked: Asked) -> re.Pattern[str]:
+    """A phrase that sets a predictor or a level to one of the question's own numbers."""
+    value, word, opener = r"[\d.]+", "[a-z]+", "at|when|for"
+    if asked.worded:
+        value = "|".join(map(re.escape, sorted(asked.numbers))) or "(?!)"
+        stems = asked.stems - {stem(name) for name in (*asked.groups, *asked.other_groups)}
+        word = "|".join(re.escape(each) + "[a-z]*" * (len(each) > 2) for each in sorted(stems))
+        word = rf"(?:{word}|[xt]|an?|the|is|of|by|goes|up|increases?|rises?|yrs?|wks?|hrs?)"
+        opener += (
+            r"|after|given|with|per|(?<!\d )over|over(?= \S+ [a-z])|from(?=.* to )|starting from"
+        )
+    if asked.quantity == "place":
+        opener += "|reach(?:es)?|hits?|equals?|is|of|p(?= ?=)"
+    value = rf"-?\$?(?:{value})(?![.,]?\d)(?: ?%)?"
+    setting = f"(?: {word}){{0,7}}" if asked.worded else "(?: [a-z]+(?= ?=))?"
+    return re.compile(
+        rf"\b(?:{opener}){setting}(?: ?= ?| ){value}(?:(?: ?[a-z]+)? to {value})?"
+        rf"(?:[- ]?(?!(?:is|are|at|the|it|and|for|has|we|to|or)\b){word}\b)?"
+        rf"(?: per {word}|(?: of| \((?:hundred|thousand)s of) {word}\)?(?<=[s)]))?"
+        rf"(?:[- ]old)?{_STEP}"
+        rf"(?! ?[-+*/^(] ?[\d.](?<! -\d))"
+        rf"|\b{value}(?<=%)(?= (?:confidence|ci|interval|limit|bound|lower [lbc]|upper))"
+    )
