@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from statdrill.algebra.numbers import Q
 from statdrill.reading.answer import MAX_LENGTH, read
 from statdrill.reading.grammar import MAX_DEPTH
+from statdrill.reading.prompt import Prompt
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 KINDS = ["number", "probability", "odds", "count", "line", "choice"]
@@ -29,8 +30,8 @@ LINES = (r"\(14 + 2\,\text{age}\)", r"\(18 + 1.2\,\text{age}\)")
         ("(c)", "choice", "C"),
     ],
 )
-def test_says_how_it_read(typed, kind, read_as):
-    assert read(typed, kind, unit="hours").read_as == read_as
+def test_says_how_it_read(typed, Prompt(kind, read_as)):
+    assert read(typed, Prompt(kind, unit="hours")).read_as == read_as
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ def test_says_how_it_read(typed, kind, read_as):
     ],
 )
 def test_gives_the_reason(typed, reason):
-    reading = read(typed, "number")
+    reading = read(typed, Prompt("number"))
     assert (reading.status, reading.value) == ("unreadable", ())
     assert reason in reading.message
 
@@ -66,11 +67,11 @@ def test_gives_the_reason(typed, reason):
     ],
 )
 def test_a_line_takes_any_name_of_its_predictor(typed):
-    assert read(typed, "line", variable=("age", "vehicle age")).value == (14, 2)
+    assert read(typed, Prompt("line", variable=("age", "vehicle age"))).value == (14, 2)
 
 
 def test_a_unit_that_is_also_the_predictor_never_makes_a_curve():
-    reading = read("14 + 2x hours", "line", unit="hours", variable=("x", "hours"))
+    reading = read("14 + 2x hours", Prompt("line", unit="hours", variable=("x", "hours")))
     assert reading.status == "unreadable"
 
 
@@ -103,7 +104,7 @@ def test_a_unit_that_is_also_the_predictor_never_makes_a_curve():
     ],
 )
 def test_choices(typed, options, letter):
-    reading = read(typed, "choice", options=options, variable=("x", "age"))
+    reading = read(typed, Prompt("choice", options=options, variable=("x", "age")))
     assert (reading.status, reading.read_as) == ("read" if letter else "unreadable", letter)
 
 
@@ -112,7 +113,7 @@ def test_choices(typed, options, letter):
 def test_every_convention_gives_the_same_number(cents, marks):
     written = f"{'−' * (cents < 0)}{abs(cents) // 100:,}.{abs(cents) % 100:02}"
     typed = written.translate(str.maketrans(",.", marks))
-    assert read(typed, "number").value == (Q(cents, 100),)
+    assert read(typed, Prompt("number")).value == (Q(cents, 100),)
 
 
 def combine(sides):
@@ -131,7 +132,7 @@ def combine(sides):
 )
 def test_arithmetic_agrees_with_fractions(sample):
     typed, value = sample
-    assert read(typed, "number").value == (Q(value.numerator, value.denominator),)
+    assert read(typed, Prompt("number")).value == (Q(value.numerator, value.denominator),)
 
 
 @seeded
@@ -142,11 +143,11 @@ def test_arithmetic_agrees_with_fractions(sample):
     st.sampled_from(KINDS),
 )
 def test_two_answers_are_never_one(first, second, joiner, kind):
-    assert read(f"{first}{joiner}{second}", kind).status == "unreadable"
+    assert read(f"{first}{joiner}{second}", Prompt(kind)).status == "unreadable"
 
 
 @seeded
 @given(st.text() | st.lists(st.sampled_from(PIECES)).map("".join), st.sampled_from(KINDS))
 def test_any_text_gets_a_value_or_a_reason(typed, kind):
-    reading = read(typed, kind, unit="hours", options=NUMBERS)
+    reading = read(typed, Prompt(kind, unit="hours", options=NUMBERS))
     assert bool(reading.value) != bool(reading.message)

@@ -25,7 +25,8 @@ _LETTER = re.compile(
 _AFFIRMED = re.compile(r"(?:is (?:the |my )?(?:correct|right|true|answer)(?: answer)?|i think)\.?")
 _ANY_LETTER = re.compile(r"(?<![\w'])(?:[b-h]|a(?! \w)|a(?= (?:is|too|also|and)\b))(?![\w'])")
 _EMPTY = LINKS - {"both", "all", "only"} | {"go", "goes"}
-_SENTENCE = re.compile(r"[a-z]{3}.*(?:[=:]| is | are | be | equals )")
+_LETTERED = re.compile(r"[a-h][:,]? (?!=)")
+_IN_WORDS = re.compile(r"[a-z]{2}|[a-z] [a-z]")
 _DECORATION = re.compile(
     r"\b(?:the|model$|model(?=\.))\b|[. ]+$|(?<![\d.])[* ]|[* ](?![\d.])|[_`\"'{}\\,;]"
     r"|(?<=[a-z])-(?=[a-z]{2})"
@@ -61,10 +62,11 @@ def _matching(text: str, prompt: Prompt) -> set[int]:
     bare = _DECORATION.sub("", text)
     known = [_option(option) for option in prompt.options]
     found = {i for i, (_, option) in enumerate(known) if bare == option}
-    if found or not known or not (value := _value(text, prompt.unit, prompt.variable)):
+    if found or not known or _LETTERED.match(text) or not (value := _value(text, prompt)):
         return found
-    values = [_value(option, prompt.unit, prompt.variable) for option, _ in known]
-    return {i for i, each in enumerate(values) if value == each}
+    # An option in words is not its number: "the slope is 2" differs from "the intercept is 2".
+    numeric = {i: option for i, (option, _) in enumerate(known) if not _IN_WORDS.match(option)}
+    return {i for i, option in numeric.items() if value == _value(option, prompt)}
 
 
 def _supports(remark: str, index: int, prompt: Prompt) -> bool:
@@ -113,14 +115,12 @@ def _option(markdown: str) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=4096)
-def _value(text: str, unit: str | None, variable: tuple[str, ...]) -> Value:
-    # A sentence is not its number: "the slope is 2" differs from "the intercept is 2".
-    if _SENTENCE.search(text) or len(words(text)) > 6:
-        return ()
+def _value(text: str, prompt: Prompt) -> Value:
     for kind in ("number", "line"):
-        asked = asked_by(Prompt(kind, unit))
+        asked = asked_by(Prompt(kind, prompt.unit, ask=prompt.ask))
+        written = in_x(text, prompt.variable, asked) if kind == "line" else text
         try:
-            return answer_in(in_x(text, variable, asked) if kind == "line" else text, asked).value
+            return answer_in(written, asked).value
         except (Unreadable, Undefined):
             continue
     return ()

@@ -30,9 +30,10 @@ _FORMULA = re.compile(r"(?!.*\w \w)")
 _ARITHMETIC = {"e", "exp", "ln", "log", "sqrt", "frac", "times", "over"}
 _OTHER_SCALES = {"odds": {"p", "eta", "η"}, "probability": {"odds", "eta", "η"}}
 
-_WORD = r"(?!(?:e|x|exp|ln|log|log_e|sqrt|usd?|eur|gbp)\b(?![- ][a-z]{3}))[^\W\d][\w\u0302']*\.?"
+_WORD = r"(?!(?:e|x|exp|ln|log|log_e|sqrt|usd?|eur|gbp)\b(?![- ][a-z]{3}))[^\W\d][\w\u0302']*"
 _LEAD = re.compile(
-    rf"(?:{_WORD}(?:,? |-(?=[a-z])| [-/] (?=[a-z]{{3}}))|\([a-z ,-]{{3,}}\),? |% (?=[a-z])|, |~ ?)*"
+    rf"(?:(?:approx|ca|est)\. ?|{_WORD}(?:,? |-(?=[a-z])| [-/] (?=[a-z]{{3}}))"
+    rf"|\([a-z ,-]{{3,}}\),? |% (?=[a-z])|, |~ ?)*"
 )
 _TAIL = re.compile(r"(?<=[\w.)}%])(?:[,.;]? (?:- )?\(?|-(?=fold)|\()(?=[a-z]{2}|a [a-z])")
 _TIMES = re.compile(r"^[x*] ?(?=[\d.]+$)|(?<=\d) ?[x*](?=$| [a-z]{2})")

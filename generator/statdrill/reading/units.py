@@ -49,8 +49,8 @@ _ADVERBS["year"] = "yearly|annually"
 _LINE_UNITS = "points|days|minutes|hours|weeks|cm|kg|grams|mmhg|k?wh|newtons"
 """A line's question states no unit. Money is left out, since it may be in hundreds."""
 _NOUNS = {
-    "count": r"(?:(?:free|estimable|regression) )?(?:coef(?:f|ficient)?s?|param(?:eter)?s?|terms?|estimates?"
-    rf"|columns?|contrasts?|dumm(?:y|ies)(?: variables?)?|{_FREEDOM})(?: in total)?"
+    "count": r"(?:(?:free|estimable|regression) )?(?:coef(?:f|ficient)?s?|param(?:eter)?s?|terms?"
+    rf"|estimates?|columns?|contrasts?|dumm(?:y|ies)(?: variables?)?|{_FREEDOM})(?: in total)?"
     "|(?:in )?total",
     "odds": "(?:odds )?in favou?r",
 }
