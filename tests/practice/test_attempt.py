@@ -8,6 +8,7 @@ import pytest
 from statdrill.drawing.single import draw
 from statdrill.edits import Edit
 from statdrill.practice.attempt import Attempt, check, edited, give_up, hint, standings
+from statdrill.problem import letter
 
 
 @pytest.fixture(scope="module")
@@ -77,3 +78,20 @@ def test_it_is_over_when_every_part_is_or_the_learner_says_so(problem):
     assert play(problem, right, {"e": problem.parts[4].answer}).over
     ended = give_up(typed(play(problem), {"a": "1.2"}))
     assert (ended.over, standings(ended)[0].credit) == (True, 1)
+
+
+def test_a_count_and_a_choice_that_follow_from_an_error_cost_no_try_and_no_credit():
+    counts = draw("parameter-count", seed=1)
+    additive, full = (int(part.answer) for part in counts.parts[:2])
+    carried = standings(play(counts, {"a": str(additive - 1), "b": str(full - 1)}))[1]
+    assert (carried.mark.verdict, carried.tries_left, carried.credit) == ("follow-through", 3, 1)
+
+    tests = (draw("coefficient-inference", seed=seed) for seed in range(30))
+    test = next(each for each in tests if abs(float(each.parts[0].answer)) > 3)
+    statistic, verdict = test.parts[0], test.parts[-1]
+    box, too_little = letter(len(test.parts) - 1), "too little evidence"
+    (weak,) = [ascii_uppercase[i] for i, text in enumerate(verdict.options) if too_little in text]
+    turns = [{"a": "0.73", box: weak}, {"a": statistic.answer}, {box: verdict.answer}]
+    followed, stale, redone = (standings(play(test, *turns[:n]))[-1] for n in (1, 2, 3))
+    assert (followed.mark.verdict, followed.settled, stale.stale) == ("follow-through", False, True)
+    assert (redone.mark.verdict, redone.wrong, redone.credit) == ("correct", [], 1)

@@ -1,10 +1,15 @@
 """The practice site as a browser without JavaScript uses it."""
 
+import json
 import re
 
 import pytest
 
+from statdrill.algebra.numbers import HALF
+from statdrill.drawing.single import draw
+from statdrill.marking.marker import Mark
 from statdrill.practice.syllabus import Syllabus
+from statdrill.web import site as site_pages
 from statdrill.web.address import Address
 from statdrill.web.practice import practice_app
 
@@ -53,19 +58,22 @@ def test_a_form_sent_twice_is_counted_once(site):
     assert "1×" in client.get("/progress").text
 
 
+def live_reading(client, typed, **prompt):
+    return client.post("/read", data={"typed": typed, "prompt": json.dumps(prompt)})
+
+
 def test_the_live_reading_needs_no_problem(site):
     client = site()
-    assert client.post("/read", data={"kind": "number", "typed": "3/4"}).json == {
-        "status": "read",
-        "text": "Read as 0.75",
-    }
-    assert client.post("/read", data={"kind": "line", "typed": "(("}).json["status"] == "unreadable"
-    assert client.post("/read", data={"kind": "key", "typed": "1"}).status_code == 400
+    found = live_reading(client, "3/4", kind="number", ask="A long question. " * 200)
+    assert found.json == {"status": "read", "text": "Read as 0.75"}
+    assert live_reading(client, "((", kind="line").json["status"] == "unreadable"
+    assert live_reading(client, "1", kind="key").status_code == 400
+    assert client.post("/read", data={"typed": "1", "prompt": "{"}).status_code == 400
 
 
 def test_the_live_reading_knows_every_spelling_of_the_predictor(site):
-    form = {"kind": "line", "typed": "3 + 2*age", "variable": "x\nvehicle age\nage"}
-    assert site().post("/read", data=form).json["text"] == "Read as 3 + 2*x"
+    found = live_reading(site(), "3 + 2*age", kind="line", variable=["x", "vehicle age", "age"])
+    assert found.json["text"] == "Read as 3 + 2*x"
 
 
 def test_a_chosen_topic_is_kept_until_it_is_left(site):
@@ -140,3 +148,12 @@ def test_bad_requests_get_a_page_that_says_so(site):
     assert client.get(f"/mock/{10**30}").status_code == 404
     assert client.post("/next", headers={"Origin": "http://other.example"}).status_code == 403
     assert client.get("/progress", headers={"Host": "other.example"}).status_code == 400
+
+
+def test_part_of_the_points_is_not_called_incorrect():
+    problem = draw("simple-slopes", seed=1)
+    mark = Mark("5", "5", "incorrect", message="Not correct.", credit=HALF, points=HALF)
+    macros = site_pages._pages().get_template("answers.html").module
+    shown = macros.verdict(problem, problem.parts[0], "1a", mark)
+    assert "Partly right" in shown
+    assert "Not correct" not in shown

@@ -17,6 +17,8 @@ MAX_BODY_BYTES = 500_000
 MAX_HEADER_BYTES = 32_000
 MAX_ANSWER = 1000
 """Characters. A box takes 200."""
+MAX_PROMPT = 20_000
+"""Characters in the question that a page sends with an answer to be read."""
 
 
 class Rate(NamedTuple):
@@ -82,8 +84,9 @@ def guard(app: Flask, address: Address, script: str) -> None:
         origin = request.headers.get("Origin")
         if (foreign and not linked) or (origin and not address.is_own_origin(origin, host)):
             abort(403, "This request came from another site, so it was refused.")
-        if any(len(text) > MAX_ANSWER for text in request.form.values()):
-            abort(413, f"An answer is over {MAX_ANSWER} characters. Go back and shorten it.")
+        for name, text in request.form.items():
+            if len(text) > (MAX_PROMPT if name == "prompt" else MAX_ANSWER):
+                abort(413, f"An answer is over {MAX_ANSWER} characters. Go back and shorten it.")
 
     @app.after_request
     def protect(response: Response) -> Response:

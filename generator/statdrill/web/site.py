@@ -8,9 +8,10 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache
 from importlib.resources import files
-from typing import Any, TypeAlias, get_args
+from typing import Any, TypeAlias
 
 import jinja2
+import msgspec
 from flask import Flask, abort, redirect, request, url_for
 from markupsafe import Markup
 from waitress.server import create_server
@@ -20,8 +21,9 @@ from werkzeug.exceptions import HTTPException
 from statdrill.database import failure
 from statdrill.errors import UserError
 from statdrill.marking.feedback import explain
-from statdrill.problem import Kind, Part
+from statdrill.problem import Part, decode, encode
 from statdrill.reading.answer import Reading, read
+from statdrill.reading.prompt import Prompt
 from statdrill.render import html
 from statdrill.web import guards
 from statdrill.web.address import Address
@@ -72,6 +74,7 @@ def _pages() -> jinja2.Environment:
         "url_for": url_for,
         "explain": explain,
         "reading": reading,
+        "prompt_json": lambda part: encode(Prompt.of(part)).decode(),
         "SCRIPT": Markup(_SCRIPT),
     }
     return pages
@@ -83,15 +86,16 @@ def see(endpoint: str, **values: Any) -> Response:
 
 
 def live_reading() -> dict[str, str]:
-    """The page says what kind of answer the box takes, so no problem and no key is in sight."""
-    form = request.form
-    kind = next((each for each in get_args(Kind) if each == form.get("kind")), None) or abort(400)
-    variable = tuple(form.get("variable", "").splitlines()[:3])
-    return _worded(read(form["typed"], kind, unit=form.get("unit") or None, variable=variable))
+    """How typed text is read. The page sends its own prompt, so no key is in sight."""
+    try:
+        prompt = decode(request.form["prompt"], Prompt)
+    except msgspec.DecodeError:
+        abort(400)
+    return _worded(read(request.form["typed"], prompt))
 
 
 def reading(part: Part, typed: str) -> dict[str, str]:
-    return _worded(read(typed, part.kind, unit=part.unit, variable=part.variable))
+    return _worded(read(typed, Prompt.of(part)))
 
 
 def _worded(found: Reading) -> dict[str, str]:
