@@ -30,7 +30,7 @@ LINES = (r"\(14 + 2\,\text{age}\)", r"\(18 + 1.2\,\text{age}\)")
         ("(c)", "choice", "C"),
     ],
 )
-def test_says_how_it_read(typed, Prompt(kind, read_as)):
+def test_says_how_it_read(typed, kind, read_as):
     assert read(typed, Prompt(kind, unit="hours")).read_as == read_as
 
 
