@@ -1,12 +1,17 @@
 """Model-labelled answers in words, read against the question that they answer."""
 
+import re
 import tomllib
 from pathlib import Path
 
 import pytest
 
+import statdrill
 from statdrill.reading.answer import read
 from statdrill.reading.prompt import Prompt
+
+FAMILIES = sorted(path.stem for path in (Path(__file__).parents[2] / "templates").glob("*.toml"))
+ALLOWED = {"right": {"right"}, "missed": {"right", "waits"}, "wrong": {"wrong"}, "waits": {"waits"}}
 
 
 def cases():
@@ -20,7 +25,7 @@ def cases():
             question.get("ask", ""),
             question.get("precision", ""),
         )
-        for label in ("right", "wrong", "waits"):
+        for label in ALLOWED:
             for typed in question.get(label, []):
                 yield pytest.param(prompt, question["key"], typed, label, id=typed)
 
@@ -34,4 +39,19 @@ def outcome(prompt, key, typed):
 
 @pytest.mark.parametrize(("prompt", "key", "typed", "label"), list(cases()))
 def test_outcome(prompt, key, typed, label):
-    assert outcome(prompt, key, typed) == label, read(typed, prompt)
+    assert outcome(prompt, key, typed) in ALLOWED[label], read(typed, prompt)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_shipped_parts_take_their_own_units_and_no_rival_label(family):
+    for part in statdrill.draw(family, seed=1).parts:
+        prompt, unit = Prompt.of(part), part.unit or ""
+        bare = read(part.answer, prompt).value
+        if part.options:
+            assert read(f"{part.answer} ({part.options[int(bare[0])]})", prompt).value == bare
+            continue
+        for typed in (f"I get {part.answer} {unit}.", f"{part.answer} {unit.replace(' per ', '/')}"):
+            assert read(typed, prompt).value == bare, typed
+        for rival in ("upper limit", "intercept", "odds", "slope", "zebra"):
+            if not re.search(rival, part.ask) and not (rival == "slope" and "coeff" in part.ask):
+                assert not read(f"{rival} = {part.answer}", prompt).value, (rival, part.ask)

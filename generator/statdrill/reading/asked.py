@@ -8,18 +8,31 @@ from statdrill.problem import Kind
 from statdrill.reading.prompt import Prompt
 from statdrill.reading.spelling import plain
 from statdrill.reading.units import Unit, unit_of
-from statdrill.reading.vocabulary import ALSO_CALLED, DOWN, UP, quantities, stem, without, words
+from statdrill.reading.vocabulary import (
+    ALSO_CALLED,
+    DOWN,
+    LINKS,
+    UP,
+    quantities,
+    stem,
+    without,
+    words,
+)
 
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
-_OPENS = re.compile(r"\b(?:at wh(?:at|ich)|what|how|which|find|give|compute|calculate)\b")
+_OPENS = re.compile(r"\b(?:at wh(?:at|ich)|by what|what|how|which|find|give|compute|calculate)\b")
 _GROUP = re.compile(r"(?<=[\w,:] )(?!R's)[A-Z](?:[a-z]+(?: \d\b(?!\.\d))?|\d?\b)")
 _NOT_GROUPS = re.compile(r"\\\(.*?\\\)|`[^`]*`|[*_]")
-_PERIOD = re.compile(r"\b(hour|dai|week|month|year)ly\b|\bannual\b")
-_SIZE_OF = re.compile(r"how (?:much|many|far)\b.*|(?:by what|what is the)(?: %| percentage)? \w+")
+_PERIOD = re.compile(r"\b(hour|dai|week|month|year)ly\b|\b(?:annual|salary)\b")
+_SIZE_OF = re.compile(
+    r"how (?:much|far)\b.*|by what .*|(?:how many|what is the)(?: %| percentage)? \w+"
+)
 _COMPARED = re.compile(r" (?:-|/|against|versus|vs|than|relative to|compared (?:to|with)) ")
 _TOWARDS = re.compile(r" from .* to | multiplied to ")
 _SUBJECT = re.compile(r"\b(?:slope of .* on|(?:slope|term|coefficient) (?:for|of)) (.*)")
 _SIGNED = {"difference", "change", "slope", "coefficient", "interaction", "term"}
+_SIZES = {"difference", "change", "count", "mean", "probability", "odds", "rate", ""}
+_UNSIGNED = re.compile(r"absolute|magnitude|size of|how (?:large|big|wide|far)")
 
 
 class Asked(NamedTuple):
@@ -44,9 +57,13 @@ class Asked(NamedTuple):
     other_groups: frozenset[str]
     compared: tuple[str, ...]
     """B and A, if the question is B minus A, B against A, or from A to B."""
+    subtracted: frozenset[str]
+    """Stems for what follows "minus", where that is no group: the first patient, the prediction."""
     numbers: frozenset[str]
     counted: frozenset[str]
     """What "the number of" or "the rate of" counts. Falls that are counted are no decrease."""
+    signed: bool
+    """Whether the answer's sign says which way something goes."""
     way: int
     """-1 for "by how much does it fall", 1 for "how many more", and otherwise 0."""
     commas_group: bool
@@ -62,11 +79,6 @@ class Asked(NamedTuple):
     def inferred(self) -> bool:
         """Whether it is a statistic or a limit, which the estimate itself is not."""
         return self.statistic or self.quantity in ("lower", "upper")
-
-    @property
-    def signed(self) -> bool:
-        """Whether the answer's sign says which way something goes."""
-        return not self.way and (self.quantity in _SIGNED if self.worded else self.unit.percent)
 
 
 @lru_cache(maxsize=1024)
@@ -98,7 +110,11 @@ def asked_by(prompt: Prompt) -> Asked:
     counted = frozenset(re.findall(r"(?:number|rate) of (\w+)", whole) + words(unit.stated))
     size = _SIZE_OF.match(request)
     sized = " ".join(word for word in words(size[0] if size else "") if word not in counted)
-    way = bool(UP.search(sized)) - bool(DOWN.search(sized))
+    way = bool(UP.search(sized)) - bool(DOWN.search(sized)) if quantity in _SIZES else 0
+    compared = _compared(re.sub(r"(?<=[a-z]) (?=\d\b)", "_", request), groups)
+    # "The difference between A and B" does not say which is taken from which.
+    ordered = quantity != "difference" or bool(compared) or " - " in whole
+    signed = quantity in _SIGNED and ordered and not way and not _UNSIGNED.search(request)
     precision = plain(prompt.precision)
     return Asked(
         prompt.kind,
@@ -108,14 +124,16 @@ def asked_by(prompt: Prompt) -> Asked:
         frozenset(names | {"change"} if way else names),
         frozenset(quantities(unnamed) + quantities(unnamed.replace(" ratio", ""))),
         _stems(f"{whole} {unit.stated}"),
-        _stems(sentence),
+        _stems(sentence + " max min maximum minimum" * ("turn" in request)),
         _stems(scene) - _stems(request) - {"when", "is"},
         groups,
         frozenset(everyone) - set(groups),
-        _compared(re.sub(r"(?<=[a-z]) (?=\d\b)", "_", request), groups),
+        compared,
+        frozenset() if compared else _subtracted(whole),
         frozenset(re.findall(r"(?<![\w.])\d+(?:\.\d+)?", whole)),
         counted,
-        0 if quantity in ("lower", "upper") else way,
+        signed if ask else unit.percent,
+        way,
         prompt.kind == "count"
         or "whole number" in f"{precision} {whole}"
         or bool(unit.sign and unit.size == 1 and "3 decimal" not in precision),
@@ -151,6 +169,11 @@ def _groups(text: str) -> tuple[str, ...]:
     """Groups are the words with a capital that do not open a sentence."""
     found = _GROUP.findall(_NOT_GROUPS.sub("", text))
     return tuple(dict.fromkeys(name.lower().replace(" ", "_") for name in found))
+
+
+def _subtracted(ask: str) -> frozenset[str]:
+    minus = re.search(r"(\w+ \w+) - (?:the |that )?(\w+(?: \w+)?)", ask)
+    return _stems(minus[2]) - _stems(minus[1]) - LINKS if minus else frozenset()
 
 
 def _compared(request: str, groups: tuple[str, ...]) -> tuple[str, ...]:

@@ -58,8 +58,11 @@ def _way(said: str, asked: Asked) -> int:
     if not (up or down):
         return 0
     reverse = _is_reversed(said, asked)
+    # In "it falls as age falls" one of the two words is about the predictor.
+    two_things = len(DOWN.findall(text)) > 1 and re.search(r"\b(?:as|when|per)\b", text)
     # If A is 20% above B, then B is not 20% below A.
-    if (up and down) or (reverse and "#" in said and (asked.unit.percent or not asked.signed)):
+    one_way = "#" in said and (asked.unit.percent or not asked.signed)
+    if (up and down) or two_things or (reverse and one_way):
         raise Unreadable(_UNSURE)
     return (1 if up else -1) * (-1 if reverse else 1)
 

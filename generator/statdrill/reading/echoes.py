@@ -19,6 +19,13 @@ _EXCLAIMED = re.compile(r"(?:(?<=[a-z%)])|(?<=\.\d)|(?<=\.\d\d)|(?<=\.\d{3}))!+$
 _TESTED = re.compile(
     r"(?<=\d)(?:,? (?:on|with) \d+(?:(?:,| and) ?\d+)? (?:df|degrees of freedom)| ?[<>] ?-?[\d.]+)"
 )
+_POINTS = re.compile(r"(?<=\d) ?(?:(?:percentage|%)[- ](?:points?|pts?)|pp)\b")
+_CHOOSE = re.compile(r"^(\d+) ?(?:choose|c) ?(\d+)(?= ?=)")
+_UNIT_IN_BRACKETS = re.compile(r"\(([a-z]+/[a-z]+)\)(?=/| per )")
+_AS_IT_RISES = re.compile(
+    r"\b(?:as|when) (?!it )(?:[a-z]+ ){1,4}(?:increases|rises|goes up)(?: by 1(?: [a-z]+)?|(?! by))"
+    r"(?=,|$)"
+)
 _STEP = r"(?: (?:increase|rise|change))?"
 _PER_ONE = re.compile(
     r"\b(?:(?:for |with )?(?:each|every)|per|for an?(?= (?:1\b|extra|additional))|for(?= 1\b)) "
@@ -31,6 +38,9 @@ def without_echoes(text: str, asked: Asked) -> str:
         text = quoted[2]
     text = text.replace("# of ", "number of ").removesuffix(" :)")
     text = _NOISE.sub("", _EXCLAIMED.sub("", text.rstrip(".,; ")))
+    text = _UNIT_IN_BRACKETS.sub(r"\1", text)
+    if "slope" in asked.names:
+        text = _AS_IT_RISES.sub("", text)
     if asked.statistic:
         text = _TESTED.sub("", text)
     for name in {group[:-2] for group in asked.groups if group[-2:-1] == "_"}:
@@ -39,7 +49,9 @@ def without_echoes(text: str, asked: Asked) -> str:
         text = re.sub(rf"\b{name}s\b", name, text) if len(name) > 2 else text
     if asked.quantity == "lower":
         text = text.removesuffix(" (lower)")
-    text = _PER_ONE.sub(r"per \1", text)
+    if asked.signed and "probability" in asked.mentioned and not asked.unit.stated:
+        text = _POINTS.sub("%", text)
+    text = _CHOOSE.sub(r"c(\1,\2)", _PER_ONE.sub(r"per \1", text)).replace("per °c", "per degree")
     if len(NUMBER.findall(text)) > 1 and NUMBER.search(rest := _condition(asked).sub(" ", text)):
         text = re.sub(r"\( *\)| +(?=[,)])", "", rest)
     return " ".join(text.split()).removeprefix(", ").rstrip(",; ")
@@ -53,7 +65,7 @@ def _condition(asked: Asked) -> re.Pattern[str]:
         value = "|".join(map(re.escape, sorted(asked.numbers))) or "(?!)"
         stems = asked.stems - {stem(name) for name in (*asked.groups, *asked.other_groups)}
         word = "|".join(re.escape(each) + "[a-z]*" * (len(each) > 2) for each in sorted(stems))
-        word = rf"(?:{word}|[xt]|an?|the|is|of|by|goes|up|increases?|rises?|yrs?|wks?|hrs?)"
+        word = rf"(?:{word}|[xt]|an?|the|is|of|by|goes|up|increases?|rises?|yrs?|wks?|h|hrs?|mo)"
         opener += (
             r"|after|given|with|per|(?<!\d )over|over(?= \S+ [a-z])|from(?=.* to )|starting from"
         )

@@ -27,6 +27,7 @@ from statdrill.reading.vocabulary import (
 
 NO_WORDS = "Write one number, in the units asked for and without other words."
 _ANOTHER = "The words name something other than what was asked for. Check, and give just the value."
+_REVERSED = "This may compare the two the other way round. Give just the value."
 
 _HARMLESS = frozenset(map(stem, HARMLESS))
 _SYMBOL = re.compile(r"(?:[^\W\d]{1,2}|beta|eta|mu)\u0302?(?:_?\d+)?_?")
@@ -34,8 +35,16 @@ _FORMULA = re.compile(r"(?<![^=:])(?![^=:]*(?:\w \w|#))[^=:]*(?:[-+*/^]|exp)[^=:
 _HYPHENATED = re.compile(r"(?<=[a-z]{3})-(?=[a-z])|(?<=[a-z])-(?=[a-z]{3})")
 _ARTICLE = re.compile(r"\ba (?=#|(?!(?:is|has|was|by|at|and|than|to|vs|when|slope|line)\b)[a-z])")
 _ODDS_RATIO = re.compile(r"(?:^|(?<=the ))or\b")
-_IN_A_COUNT = re.compile(r"^p\b|\b(?:incl\w*\.?|counting|with) (?:the |an )?intercept")
+_EXPECTED = {
+    "count": re.compile(r"^p\b|\b(?:incl\w*\.?|counting|with) (?:the |an )?intercept"),
+    "coefficient": re.compile(r"\b(?:than|vs|from|to|with) (?:the )?(?:reference|baseline)"),
+    "slope": re.compile(
+        r"(?<=# ,) of \w+$|(?<= degree) (?:warmer|hotter)|(?<=# ,) (?:warmer|hotter|older)$"
+    ),
+}
+"""Words that would name something else in most answers, but not in these."""
 _VERSUS = r"(?:-|/|\b(?:vs|versus|against|over|compared|relative|than)\b)"
+_SUBJECT_END = re.compile(rf"{_VERSUS}|\b(?:above|below|from)\b")
 _OPPOSED = re.compile(
     rf"(?=\b(\w+)?(?: group)? ?(?:{_VERSUS}|\b(?:and|from|between|above|below)\b)"
     r"(?: (?:to|with|the|that|those|for|in|of|it|is))* ?(\w+)?(?: to (\w+))?)"
@@ -44,6 +53,9 @@ _RIVALS = {
     "odds": re.compile(r"\bagainst\b"),
     "probability": re.compile(r"^q ?="),
     "count": re.compile(r"#[ ,]*(?:per|each)\b"),
+    "intercept": re.compile(r"^(?:b|beta|β)_?[1-9] ?[=:]"),
+    "place": re.compile(r"^[yŷ] ?="),
+    "change": re.compile(r"\brelative (?!to)|^[a-z]+_?1 ?- ?[a-z]+_?2"),
     "estimate": re.compile(r"^(?:the )?(?:estimate|(?:b|beta|β)_?\d?) ?(?:=|:|is|#)"),
 }
 """Words that are harmless in most answers, but not in these."""
@@ -59,9 +71,10 @@ class AnotherQuantity(Unreadable):
 
 def check_words(said: str, asked: Asked) -> None:
     """Refuse words that doubt the value, or that may make it the value of something else."""
-    if asked.kind == "count":
-        said = _IN_A_COUNT.sub("", said)
-    if (rival := _RIVALS.get("estimate" if asked.inferred else asked.kind)) and rival.search(said):
+    if expected := _EXPECTED.get(asked.quantity):
+        said = expected.sub("", said)
+    rival = _RIVALS.get("estimate" if asked.inferred else asked.quantity)
+    if rival and rival.search(said):
         raise AnotherQuantity(_ANOTHER)
     if (
         set(words(_ODDS_RATIO.sub("", said))) & DOUBTS
@@ -129,6 +142,10 @@ def _check_groups(said: str, asked: Asked) -> None:
         stems & asked.held and not re.search(r"\b(?:at|when|holding|with|given)\b", said)
     ):
         raise Unreadable(_ANOTHER)
+    if asked.subtracted & set(map(stem, words(_SUBJECT_END.split(said)[0]))) and (
+        " - " in said or UP.search(said) or DOWN.search(said)
+    ):
+        raise Unreadable(_REVERSED)
     moves = without_names(said, asked)
     if not asked.compared or (asked.signed and (UP.search(moves) or DOWN.search(moves))):
         return
@@ -141,7 +158,7 @@ def _check_groups(said: str, asked: Asked) -> None:
         raise AnotherQuantity(_ANOTHER)
     alone = ours == [second] and not re.search(rf"(?:{_VERSUS}|#|from).*\b{second}\b", said)
     if alone or (ours[:1] == [second] and first in ours) or re.search(rf"from {first}\b", said):
-        raise Unreadable("This may compare the groups the other way round. Give just the value.")
+        raise Unreadable(_REVERSED)
 
 
 def _check_known(said: str, asked: Asked) -> None:

@@ -16,7 +16,7 @@ from statdrill.reading.sentence import clause
 from statdrill.reading.units import Amount, names_scale
 
 NOT_EQUAL = "The values given are not equal. Give only your final answer."
-ONLY_ARITHMETIC = re.compile(r"[-+*/.\dx %]*[\d%]|[-+*/.\d ]*x")
+ONLY_ARITHMETIC = re.compile(r"(?!\*)[-+*/.\dx %]*[\dx%]")
 
 _LARGEST = Q(10**MAX_DIGITS)
 _HUNDRED = Q(100)

@@ -14,7 +14,7 @@ from statdrill.reading.labels import AnotherQuantity, named_groups
 from statdrill.reading.numerals import Unreadable, number
 from statdrill.reading.quantity import NOT_EQUAL, ONLY_ARITHMETIC, Quantity, agree, quantity
 from statdrill.reading.sentence import NUMBER
-from statdrill.reading.vocabulary import DOUBTS, quantities, words
+from statdrill.reading.vocabulary import DOUBTS, NEGATION, quantities, words
 
 REASON = (
     r"(?:because|bc|since|as(?= (?:the|it|there|they|\d))|from(?= [-(\d])|using|due to"
@@ -143,9 +143,12 @@ def _parts(text: str, asked: Asked) -> list[_Part]:
         opener = _OPENER.match(inner)
         role = (opener and parts and opener.lastgroup) or ("aside" if aside else "")
         inner = inner[opener.end() if opener and parts else 0 :]
-        if parts and not NUMBER.search(parts[-1].text) and len(parts) == 1:
-            whole = parts.pop().written + written
-            parts.append(_Part(whole, "", whole))
+        if len(parts) == 1 and not NUMBER.search(parts[0].text):
+            lead = parts.pop().written
+            explained = role == "so" or lead.startswith(("since ", "because "))
+            if explained and set(quantities(inner)) & asked.names and not doubts(lead):
+                lead, written = "", inner
+            parts.append(_Part(lead + written, "", lead + written))
         elif parts and not NUMBER.search(inner) and _qualifies(inner, role):
             last = parts.pop()
             added = f" ({_RENAMES.sub('', inner)})"
@@ -159,7 +162,8 @@ def _qualifies(remark: str, role: str) -> bool:
     """Whether a remark says what the value is, as `(for B)` does, and is no comment on it."""
     if role != "reason" and (_RENAMES.match(remark) or remark.startswith(("for ", "in ", "per "))):
         return True
-    return role in ("", "aside") and not (_VERB.search(remark) or _IN_WORDS.search(remark))
+    long = len(words(remark)) > 4 and not quantities(remark) and not NEGATION.search(remark)
+    return role in ("", "aside") and not (long or _VERB.search(remark) or _IN_WORDS.search(remark))
 
 
 def _cut(text: str, asked: Asked) -> list[str]:

@@ -25,7 +25,7 @@ _QUALIFIER = re.compile(
     r"|(?<=model|group|level) \d\b|(?:(?<=\b[χgr])|(?<=\bchi))\^(?:2\b|\{2\})"
 )
 _FAILURE = re.compile(r"[(\[]y ?= ?0\b[^()]*[)\]]")
-_LABEL = re.compile(r"(?![-+|])[\w\u0302'^*·/+\-(){}|.,%$° ]*")
+_LABEL = re.compile(r"(?![+|]|-(?![a-z]/\(2))[\w\u0302'^*·/+\-(){}|.,%$° ]*")
 _FORMULA = re.compile(r"(?!.*\w \w)")
 _ARITHMETIC = {"e", "exp", "ln", "log", "sqrt", "frac", "times", "over"}
 _OTHER_SCALES = {"odds": {"p", "eta", "η"}, "probability": {"odds", "eta", "η"}}
@@ -54,7 +54,7 @@ def clause(text: str, asked: Asked) -> Clause:
     for position, (piece, separator) in enumerate(pieces, 1):
         last = position == len(pieces)
         if (not last or (sides and piece)) and _is_label(piece, asked, bool(sides)):
-            label = f"{_QUALIFIER.sub('', _FAILURE.sub(' not', piece))} {separator} "
+            label = f"{_QUALIFIER.sub(_words_in, _FAILURE.sub(' not', piece))} {separator} "
             before, after = (before, after + label) if sides else (before + label, after)
             continue
         lead, side, tail = _side(piece, asked)
@@ -62,6 +62,11 @@ def clause(text: str, asked: Asked) -> Clause:
         after += f"{tail} {separator} " if tail else " = " * (not last and not after)
         sides.append(side)
     return Clause(sides, " ".join(f"{before} #{after}".split()))
+
+
+def _words_in(qualifier: re.Match[str]) -> str:
+    """`P(Y=1 | Spray)` still names a group."""
+    return "".join(f" {word}" for word in words(qualifier[0]) if len(word) > 2)
 
 
 def _pieces(text: str, asked: Asked) -> list[tuple[str, str]]:

@@ -18,21 +18,27 @@ _SYNONYMS = [
     for names in (
         "second sec s", "minute min", "hour hr h", "day d", "week wk w", "month mo mth",
         "year yr y annum", "decade", "point pt mark", "mile mi", "foot feet ft", "inch",
-        "pound lb", "kilogram kilo kg", "gram gm g", "milligram mg", "tonne ton t", "hectare ha",
+        "pound lb", "kilogram kilo kg", "gram g", "milligram mg", "tonne ton t", "hectare ha",
         "acre", "metre meter m", "centimetre centimeter cm", "millimetre millimeter mm",
         "kilometre kilometer km", "litre liter l", "millilitre milliliter ml",
         "decilitre deciliter dl", "knot kt kn", "newton n", "joule j", "watt w", "kilowatt kw",
         "wh watt_hour watt_hr w_h", "kwh kilowatt_hour kw_h kw_hr", "volt v", "kilopascal kpa",
         "mmhg mm_hg mm_of_mercury millimetres_of_mercury millimeters_of_mercury",
         "degree deg ° °_c", "°c °_c c ° degree deg degree_c degrees_c deg_c celsius "
-        "degree_celsius degrees_celsius", "fahrenheit °f", "person people", "document doc",
-        "thousand k 1000 1,000", "hundred 100", "dollar buck", "million m mn", "billion bn",
-        "coefficient coef coeff parameter param",
+        "degree_celsius degrees_celsius", "fahrenheit °f", 
+        "thousand k grand 1000 1,000", "hundred 100", "dollar buck", "million m mn", "billion bn",
     )
 ]  # fmt: skip
 _KNOWN = {name for names in _SYNONYMS for name in names if len(name) > 1}
 _KNOWN |= {*_CURRENCIES.values(), "cent", "pence", "usd", "dozen"}
-_KNOWN -= {"person", "people", *_SYNONYMS[-1]}
+# These are nouns too, so they are no sign of a wrong unit.
+_SYNONYMS += [
+    ["coefficient", "coef", "coeff", "parameter", "param"],
+    ["column", "col"],
+    ["pair", "comparison"],
+    ["person", "people"],
+    ["document", "doc"],
+]
 _COMPOUND = re.compile(r"\b(m?g|km)(?: per |/)(d?l|litre|h|hour)\b")
 _AS_UNIT = re.compile(
     r"(?:#[ ,(]*|\b(?:in|per|a) |[(/])(?=(?!second |% (?:change|point))([a-z]+|[$%])(?![\w']))"
@@ -110,14 +116,14 @@ class Unit(NamedTuple):
 
     def is_contradicted(self, text: str, stems: frozenset[str]) -> bool:
         """As `is_misstated`, or the text has any unit that the question's `stems` lack."""
-        foreign = (word for word in words(text) if word.removesuffix("s") not in self.spelt)
+        foreign = (word for word in words(text) if not {word, word.removesuffix("s")} & self.spelt)
         return self.is_misstated(text) or any(
             is_unit(word) and stem(word) not in stems and word not in HARMLESS for word in foreign
         )
 
 
 def is_unit(word: str) -> bool:
-    return word.removesuffix("s") in _KNOWN
+    return word in _KNOWN or word.removesuffix("s") in _KNOWN
 
 
 def names_scale(text: str) -> bool:
@@ -139,7 +145,9 @@ def unit_of(stated: str | None, kind: Kind, period: str | None = None) -> Unit:
     size, scale = 1, "(?!)"
     if head and (first := head[0].removesuffix("s")) in _SCALES:
         size = _SCALES[first]
-        scale = rf"(?:(?!\d){_spellings([first])}|(?<=\()(?:in )?\$?(?:{size}|{size:,})s)(?: of)?"
+        scale = (
+            rf"(?:(?!\d){_spellings([first])}|(?<=\()(?:in )?\$?(?:{size}|{size:,}|000)s)(?: of)?"
+        )
         head = head[2:] if head[1:2] == ["of"] else head[1:]
     percent = head[:1] in (["%"], ["percentage"])
     # The % sign itself is arithmetic, and stays.
@@ -169,7 +177,9 @@ def unit_of(stated: str | None, kind: Kind, period: str | None = None) -> Unit:
     takes_percent = kind not in ("count", "line") and (
         percent or kind == "probability" or not stated
     )
-    spelt = frozenset(form for word in words(f"{text} {period or ''}") for form in _forms(word))
+    spelt = frozenset(
+        form for word in words(f"{_COMPOUND.sub('', text)} {period or ''}") for form in _forms(word)
+    )
     return Unit(text, spelt, re.compile(suffix), prefix, Q(size), percent, takes_percent)
 
 

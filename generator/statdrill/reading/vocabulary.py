@@ -60,8 +60,9 @@ HARMLESS = LINKS | _listed(
     policies plant plants event events y ŷ yhat mu μ beta β alpha α lambda λ theta θ pi π exp ln
     sqrt frac seems appears looks like sits stands amounts translates corresponds represents
     correspond indicates implies suggests yields produces leads results reports reported requested
-    asked required desired correct exact approximate best quantity figure shift therapy treatment
-    condition type kind things factors remains stays worth spends earns lasts weighs pays"""
+    asked required desired correct exact approximate best quantity pairwise figure shift therapy
+    treatment condition type kind things factors remains stays worth spends earns lasts weighs
+    pays"""
 )
 """Words that name no particular group, predictor or quantity."""
 
@@ -115,7 +116,8 @@ _QUANTITIES = {
     "bic": "bic",
     "t": r"[tz](?:[- _]?(?:stat(?:istic)?|value|score|ratio|obs))?(?! ?[-+*/])",
     "f": r"f(?:[- _]?(?:stat(?:istic)?|value|ratio|obs))?(?!\(x)",
-    "chi-square": r"(?:chi|χ)(?:[- ]?sq(?:uared?)?|2)?|lrt?|likelihood[- ]ratio|g(?=\^)",
+    "chi-square": r"(?:chi|χ)(?:[- ]?sq(?:uared?)?|2)?|lrt?|likelihood[- ]ratio|g(?=\^)"
+    r"|(?:drop|change|difference) in deviance|deviance (?:drop|change|difference)",
     "statistic": r"stat(?:istic)?",
     "sensitivity": r"sens(?:itivity)?|recall|tpr|true[- ]positive rate",
     "specificity": r"spec(?:ificity)?|tnr|true[- ]negative rate",
@@ -174,4 +176,4 @@ ALSO_CALLED = {
     "mean": {"expected count"},
     "": {"mean", "t"},
 }
-"""What else people call each quantity when a question asks for it."""
+"""What else people call each quantity pairwise when a question asks for it."""
