@@ -50,7 +50,12 @@ def test_shipped_parts_take_their_own_units_and_no_rival_label(family):
         if part.options:
             assert read(f"{part.answer} ({part.options[int(bare[0])]})", prompt).value == bare
             continue
-        for typed in (f"I get {part.answer} {unit}.", f"{part.answer} {unit.replace(' per ', '/')}"):
+        if part.kind == "line":
+            assert read("a = {}, b = {}".format(*map(float, bare)), prompt).value == bare
+        for typed in (
+            f"I get {part.answer} {unit}.",
+            f"{part.answer} {unit.replace(' per ', '/')}",
+        ):
             assert read(typed, prompt).value == bare, typed
         for rival in ("upper limit", "intercept", "odds", "slope", "zebra"):
             if not re.search(rival, part.ask) and not (rival == "slope" and "coeff" in part.ask):

@@ -7,9 +7,7 @@ from typing import Literal
 from statdrill.algebra.expression import Undefined
 from statdrill.algebra.numbers import Q, decimal, places_of
 from statdrill.problem import Kind, Record, Value
-from statdrill.reading.asked import asked_by
 from statdrill.reading.choice import position
-from statdrill.reading.line import in_x
 from statdrill.reading.numerals import Unreadable, number
 from statdrill.reading.prompt import Prompt
 from statdrill.reading.remarks import answer_in
@@ -62,10 +60,7 @@ def read(
         if kind == "choice":
             index = position(text, prompt)
             return Reading("read", (Q(index),), ascii_uppercase[index])
-        asked = asked_by(prompt)
-        if kind == "line":
-            text = in_x(text, prompt.variable, asked)
-        value, step, _ = answer_in(text, asked)
+        value, step, _ = answer_in(text, prompt)
     except Unreadable as reason:
         return Reading("unreadable", message=str(reason))
     except Undefined as reason:

@@ -7,13 +7,12 @@ from string import ascii_lowercase
 
 from statdrill.algebra.expression import Undefined
 from statdrill.problem import Value
-from statdrill.reading.asked import asked_by
-from statdrill.reading.line import in_x
+from statdrill.reading.clauses import REASON
 from statdrill.reading.numerals import Unreadable
 from statdrill.reading.prompt import Prompt
-from statdrill.reading.remarks import REASON, answer_in, doubts
+from statdrill.reading.remarks import answer_in
 from statdrill.reading.spelling import plain
-from statdrill.reading.vocabulary import DOWN, LINKS, NEGATION, UP, stem, words
+from statdrill.reading.vocabulary import DOWN, LINKS, NEGATION, UP, doubts, stem, words
 
 _LETTER = re.compile(
     r"(?:(?:so|i think|i believe|i'?d say),? )?"
@@ -25,7 +24,7 @@ _LETTER = re.compile(
 _AFFIRMED = re.compile(r"(?:is (?:the |my )?(?:correct|right|true|answer)(?: answer)?|i think)\.?")
 _ANY_LETTER = re.compile(r"(?<![\w'])(?:[b-h]|a(?! \w)|a(?= (?:is|too|also|and)\b))(?![\w'])")
 _EMPTY = LINKS - {"both", "all", "only"} | {"go", "goes"}
-_LETTERED = re.compile(r"[a-h][:,]? (?!=)")
+_NUMERIC = re.compile(r"(?![a-h][:,]? (?!=)).*[\dx]")
 _IN_WORDS = re.compile(r"[a-z]{2}|[a-z] [a-z]")
 _DECORATION = re.compile(
     r"\b(?:the|model$|model(?=\.))\b|[. ]+$|(?<![\d.])[* ]|[* ](?![\d.])|[_`\"'{}\\,;]"
@@ -62,7 +61,7 @@ def _matching(text: str, prompt: Prompt) -> set[int]:
     bare = _DECORATION.sub("", text)
     known = [_option(option) for option in prompt.options]
     found = {i for i, (_, option) in enumerate(known) if bare == option}
-    if found or not known or _LETTERED.match(text) or not (value := _value(text, prompt)):
+    if found or not known or not _NUMERIC.match(text) or not (value := _value(text, prompt)):
         return found
     # An option in words is not its number: "the slope is 2" differs from "the intercept is 2".
     numeric = {i: option for i, (option, _) in enumerate(known) if not _IN_WORDS.match(option)}
@@ -117,10 +116,8 @@ def _option(markdown: str) -> tuple[str, str]:
 @lru_cache(maxsize=4096)
 def _value(text: str, prompt: Prompt) -> Value:
     for kind in ("number", "line"):
-        asked = asked_by(Prompt(kind, prompt.unit, ask=prompt.ask))
-        written = in_x(text, prompt.variable, asked) if kind == "line" else text
         try:
-            return answer_in(written, asked).value
+            return answer_in(text, Prompt(kind, prompt.unit, prompt.variable, ask=prompt.ask)).value
         except (Unreadable, Undefined):
             continue
     return ()

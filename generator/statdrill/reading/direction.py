@@ -40,7 +40,7 @@ def directed(value: Q, sign: str, said: str, asked: Asked) -> Q:
     raise Unreadable(_UNSURE)
 
 
-def check_remark(value: Q, remark: str, asked: Asked) -> None:
+def check_direction(value: Q, remark: str, asked: Asked) -> None:
     """Refuse a remark that goes the other way from the value: `7, so B is lower`."""
     if asked.signed or asked.quantity == "ratio":
         way = _way(remark, asked)

@@ -36,6 +36,7 @@ _HYPHENATED = re.compile(r"(?<=[a-z]{3})-(?=[a-z])|(?<=[a-z])-(?=[a-z]{3})")
 _ARTICLE = re.compile(r"\ba (?=#|(?!(?:is|has|was|by|at|and|than|to|vs|when|slope|line)\b)[a-z])")
 _ODDS_RATIO = re.compile(r"(?:^|(?<=the ))or\b")
 _EXPECTED = {
+    **dict.fromkeys(("lower", "upper"), re.compile(r"(?<=#) times$")),
     "count": re.compile(r"^p\b|\b(?:incl\w*\.?|counting|with) (?:the |an )?intercept"),
     "coefficient": re.compile(r"\b(?:than|vs|from|to|with) (?:the )?(?:reference|baseline)"),
     "slope": re.compile(

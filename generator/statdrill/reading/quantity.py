@@ -12,7 +12,7 @@ from statdrill.reading.direction import directed
 from statdrill.reading.grammar import ONE_ANSWER, Parser
 from statdrill.reading.labels import check_words
 from statdrill.reading.numerals import MAX_DIGITS, Unreadable, number
-from statdrill.reading.sentence import clause
+from statdrill.reading.sides import sides_of
 from statdrill.reading.units import Amount, names_scale
 
 NOT_EQUAL = "The values given are not equal. Give only your final answer."
@@ -58,7 +58,7 @@ def quantity(text: str, asked: Asked, *, alone: bool = True) -> Quantity:
     if ONLY_ARITHMETIC.fullmatch(text) and (asked.kind == "line" or "x" not in text):
         return _arithmetic(Amount(text, ONE, False, False, False), asked, alone)
     against = asked.kind == "odds" and text.endswith(" against")
-    sides, said = clause(text.removesuffix(" against") if against else text, asked)
+    sides, said = sides_of(text.removesuffix(" against") if against else text, asked)
     chain = [_side(side, asked, alone and len(sides) == 1) for side in sides]
     if against:
         chain[-1] = Quantity((evaluate(Node("/", (ONE, chain[-1].value[0])), {}),), None, ONE)

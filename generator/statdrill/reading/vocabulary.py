@@ -4,7 +4,13 @@ import re
 from collections.abc import Collection
 
 _WORD = re.compile(r"[^\W\d][\w\u0302]*(?:'[a-z]+)?")
-_SAME = {"unadjusted": "raw", "crude": "raw", "baseline": "reference", "centered": "centred"}
+_SAME = {
+    "unadjusted": "raw",
+    "crude": "raw",
+    "adj": "adjusted",
+    "baseline": "reference",
+    "centered": "centred",
+}
 
 
 def words(text: str) -> list[str]:
@@ -60,9 +66,9 @@ HARMLESS = LINKS | _listed(
     policies plant plants event events y ŷ yhat mu μ beta β alpha α lambda λ theta θ pi π exp ln
     sqrt frac seems appears looks like sits stands amounts translates corresponds represents
     correspond indicates implies suggests yields produces leads results reports reported requested
-    asked required desired correct exact approximate best quantity pairwise figure shift therapy
-    treatment condition type kind things factors remains stays worth spends earns lasts weighs
-    pays"""
+    asked required desired correct exact approximate best quantity pairwise joint figure shift
+    therapy treatment condition type kind things factors remains stays worth spends earns lasts
+    weighs pays"""
 )
 """Words that name no particular group, predictor or quantity."""
 
@@ -89,6 +95,16 @@ BOUND = re.compile(
     r"|\b(?:nearly|almost)\b|[<>≤≥≠±?]"
 )
 """In text where # stands for the value."""
+_RETRACTION = re.compile(
+    r"\?|\bi mean\b|\bno\b(?! \w)|(?:\bnot|n't|never) (?:\w+ )?"
+    r"(?:right|correct|it|true|final|certain|know|think|what|(?:the|my) answer|-?\d+)\b"
+)
+
+
+def doubts(remark: str) -> bool:
+    """Whether a remark takes the answer back, or leaves room for another."""
+    return bool(set(words(remark)) & DOUBTS or _RETRACTION.search(remark))
+
 
 UP = re.compile(
     r"\b(?:increas(?:e[sd]?|ing)|ris(?:e[sn]?|ing)|rose|rais(?:e[sd]?)|gain(?:s|ed)?|gr[eo]ws?"
@@ -110,6 +126,8 @@ _QUANTITIES = {
     "interval": r"(?:confidence )?interval|ci",
     "p-value": r"p[- ]?val(?:ue)?",
     "standard error": r"standard error|std\.? err(?:or)?|s\.?e",
+    "spread": r"sd|σ|sigma|mse|rmse|rss|sse|r2|r[- ]squared|corr(?:elation)?",
+    "r": r"r(?= ?=)",
     "critical value": r"crit(?:ical)?(?: value)?",
     "df": r"degrees? of freedom|d\.?f|dof",
     "aic": "aic",
@@ -126,7 +144,8 @@ _QUANTITIES = {
     "count": r"how many|number of(?= (?:coef|param|col|pairs|contrast))",
     "place": r"at (?:what|which)|meets?|meeting|cross(?:es|ing|over)?|intersect(?:s|ion)?|vertex"
     r"|turning|turns?(?! out)|peaks?|reach(?:es|ed)?",
-    "ratio": r"(?:(?:odds|rate|risk)[- ])?ratio|i?rr|or(?= ?[=:]| is| of)|^or|(?<!single )factor"
+    "ratio": r"(?:(?:odds|rate|risk)[- ])?ratio|i?rr|or(?= ?[=:]| is| of)|^or"
+    r"|(?<!single )(?<!risk )factor"
     r"|multipl(?:ier|ie[sd]|y|icative)|times|fold|relativity|relative risk",
     "linear predictor": r"linear predictor|log[- ]?odds|logit|eta|η\u0302?|lp",
     "term": r"terms?|contribut(?:es?|ion)",
@@ -137,7 +156,8 @@ _QUANTITIES = {
     "coefficient": r"coef(?:f|ficient)?s?",
     "interaction": r"(?<!no )(?<!full.)interaction(?! model)",
     "odds": "odds",
-    "probability": r"prob(?:abilit(?:y|ies))?|chance|risk|likelihood|proportion|pr?\u0302?|π",
+    "probability": r"prob(?:abilit(?:y|ies))?|chance|risk(?! factor)|likelihood|proportion"
+    r"|pr?\u0302?|π",
     "rate": "rate",
     "expected count": r"(?:expected|predicted) (?:number|count)|count(?= ?[=:]| is)",
     "mean": r"mean|(?<!on )average|predict(?:s|ed|ion)?|expected|fitted value|ŷ|y[-_ ]?hat",
@@ -171,9 +191,10 @@ ALSO_CALLED = {
     "coefficient": {"change", "difference", "slope", "term", "interaction"},
     "odds": {"mean"},
     "probability": {"mean"},
-    "rate": {"mean"},
+    "rate": {"mean", "r"},
+    "ratio": {"r"},
     "expected count": {"mean"},
     "mean": {"expected count"},
     "": {"mean", "t"},
 }
-"""What else people call each quantity pairwise when a question asks for it."""
+"""What else people call each quantity pairwise joint when a question asks for it."""

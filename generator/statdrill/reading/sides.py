@@ -1,7 +1,6 @@
 """From one clause, such as `label = working = result`, to its values and the words round them."""
 
 import re
-from typing import NamedTuple
 
 from statdrill.reading.asked import Asked
 from statdrill.reading.grammar import ONE_ANSWER
@@ -39,13 +38,8 @@ _TAIL = re.compile(r"(?<=[\w.)}%])(?:[,.;]? (?:- )?\(?|-(?=fold)|\()(?=[a-z]{2}|
 _TIMES = re.compile(r"^[x*] ?(?=[\d.]+$)|(?<=\d) ?[x*](?=$| [a-z]{2})")
 
 
-class Clause(NamedTuple):
-    sides: list[Amount]
-    said: str
-    """All its words, with # in the place of the sides."""
-
-
-def clause(text: str, asked: Asked) -> Clause:
+def sides_of(text: str, asked: Asked) -> tuple[list[Amount], str]:
+    """The sides that hold values, and all the clause's words with # in the place of those sides."""
     if _TILDE_RANGE.match(text):
         raise Unreadable(ONE_ANSWER)
     sides: list[Amount] = []
@@ -61,7 +55,7 @@ def clause(text: str, asked: Asked) -> Clause:
         before += lead
         after += f"{tail} {separator} " if tail else " = " * (not last and not after)
         sides.append(side)
-    return Clause(sides, " ".join(f"{before} #{after}".split()))
+    return sides, " ".join(f"{before} #{after}".split())
 
 
 def _words_in(qualifier: re.Match[str]) -> str:
