@@ -21,9 +21,10 @@ _OPENER = re.compile(
     rf"(?:and )?(?:(?P<reason>{REASON})|(?P<so>{_CONSEQUENCE})|(?P<or>or\b))?[ ,]*"
 )
 _RENAMES = re.compile(r"(?:(?:this|that|it) )?(?:is|'s) (?=the |for |in |per |an? \w+$)")
-VERB = re.compile(
+COMMENT = re.compile(
     r"\b(?:is|are|was|were|has|have|do|does|did|can|will|means|shows|\w+n't|reject\w*|fails?"
-    r"|significant|outside|inside|beyond|extrapolat\w+|i|we|it|they|see|thanks?)\b"
+    r"|significant|outside|inside|beyond|extrapolat\w+|i|we|it|they|see|thanks?"
+    r"|unchanged|same as|as before|as expected|very|quite|fairly|pretty|good|poor|weak|strong)\b"
 )
 _IN_WORDS = re.compile(r"[a-z] ?[+*] ?[a-z]")
 _BARE_VALUE = re.compile(r"(?:.*[=:a-z] ?)?[-+]?\$?[\d.,/:]+[ a-z%/]*")
@@ -66,7 +67,9 @@ def _qualifies(remark: str, role: str) -> bool:
     if role != "reason" and (_RENAMES.match(remark) or remark.startswith(("for ", "in ", "per "))):
         return True
     long = len(words(remark)) > 4 and not quantities(remark) and not NEGATION.search(remark)
-    return role in ("", "aside") and not (long or VERB.search(remark) or _IN_WORDS.search(remark))
+    return role in ("", "aside") and not (
+        long or COMMENT.search(remark) or _IN_WORDS.search(remark)
+    )
 
 
 def _cut(text: str, asked: Asked) -> list[str]:

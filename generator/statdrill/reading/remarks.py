@@ -6,7 +6,7 @@ from operator import attrgetter
 from statdrill.algebra.expression import Undefined
 from statdrill.algebra.numbers import HALF, ONE, Q
 from statdrill.reading.asked import Asked, asked_by
-from statdrill.reading.clauses import VERB, Clause, clauses_of
+from statdrill.reading.clauses import COMMENT, Clause, clauses_of
 from statdrill.reading.direction import check_direction
 from statdrill.reading.echoes import without_echoes
 from statdrill.reading.grammar import ONE_ANSWER
@@ -139,7 +139,7 @@ def _explains(clause: Clause, answer: Quantity, asked: Asked) -> bool:
     elif not asked.unit.stated:
         forms.append(100 * size)
     text = _COMPARISON.sub("", text)
-    comments = clause.role == "so" or asked.quantity == "ratio" or VERB.search(text)
+    comments = clause.role == "so" or asked.quantity == "ratio" or COMMENT.search(text)
     return bool(comments and words(text)) and all(
         _restates(match[0], forms) and text[: match.start()][-1:] not in ("-", "+")
         for match in NUMBER.finditer(text)

@@ -66,9 +66,9 @@ HARMLESS = LINKS | _listed(
     policies plant plants event events y ŷ yhat mu μ beta β alpha α lambda λ theta θ pi π exp ln
     sqrt frac seems appears looks like sits stands amounts translates corresponds represents
     correspond indicates implies suggests yields produces leads results reports reported requested
-    asked required desired correct exact approximate best quantity pairwise joint figure shift
-    therapy treatment condition type kind things factors remains stays worth spends earns lasts
-    weighs pays"""
+    asked required desired correct exact approximate best quantity pairwise exposure joint figure
+    shift therapy treatment condition type kind things factors remains stays worth spends earns
+    lasts weighs pays"""
 )
 """Words that name no particular group, predictor or quantity."""
 
@@ -97,7 +97,7 @@ BOUND = re.compile(
 """In text where # stands for the value."""
 _RETRACTION = re.compile(
     r"\?|\bi mean\b|\bno\b(?! \w)|(?:\bnot|n't|never) (?:\w+ )?"
-    r"(?:right|correct|it|true|final|certain|know|think|what|(?:the|my) answer|-?\d+)\b"
+    r"(?:right|correct|(?<=t )it|true|final|certain|know|think|what|(?:the|my) answer|-?\d+)\b"
 )
 
 
@@ -137,8 +137,8 @@ _QUANTITIES = {
     "chi-square": r"(?:chi|χ)(?:[- ]?sq(?:uared?)?|2)?|lrt?|likelihood[- ]ratio|g(?=\^)"
     r"|(?:drop|change|difference) in deviance|deviance (?:drop|change|difference)",
     "statistic": r"stat(?:istic)?",
-    "sensitivity": r"sens(?:itivity)?|recall|tpr|true[- ]positive rate",
-    "specificity": r"spec(?:ificity)?|tnr|true[- ]negative rate",
+    "sensitivity": r"sens(?:itiv(?:e|ity))?|recall|tpr|true[- ]positive rate",
+    "specificity": r"spec(?:ific(?:ity)?)?|tnr|true[- ]negative rate",
     "precision": r"prec(?:ision)?|ppv|positive predictive value",
     "accuracy": r"accuracy|npv|f[pn]r|false[- ]\w+ rate|negative predictive value|prevalence",
     "count": r"how many|number of(?= (?:coef|param|col|pairs|contrast))",
@@ -197,4 +197,4 @@ ALSO_CALLED = {
     "mean": {"expected count"},
     "": {"mean", "t"},
 }
-"""What else people call each quantity pairwise joint when a question asks for it."""
+"""What else people call each quantity pairwise exposure joint when a question asks for it."""
