@@ -22,10 +22,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from statdrill.assignment import submissions
-from statdrill.assignment.store import Store
-from statdrill.issuing.issue import homework
+from statdrill import homework
 from statdrill.problem import labelled
+from statdrill.record.store import Store
+from statdrill.record.submissions import counted_answers
 
 MAX_STUDENTS = 1000
 TARGET_MS = 200
@@ -80,7 +80,7 @@ def arrive(students: list[str], seconds: float, act: Callable[[str, float], None
 
 def missing(folder: Path, answers: dict[str, dict[str, str]], students: list[str]) -> int:
     with Store(folder) as store:
-        return sum(submissions.latest(store, each) != answers[each] for each in students)
+        return sum(counted_answers(store.submissions(each)) != answers[each] for each in students)
 
 
 def rush(folder: Path, students: int, seconds: float) -> bool:

@@ -108,7 +108,7 @@ def families():
 
 def typst():
     """The command, and Typst alone on the very sources that it compiled, on as many threads."""
-    from statdrill.assignment.store import Store
+    from statdrill.record.store import Store
     from statdrill.render.pdf import source
 
     def seconds(*command):

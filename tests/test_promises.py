@@ -17,10 +17,10 @@ import pytest
 import statdrill
 from drawn import problems
 from helpers import contents, ok, refusal, rows, spawn, write
-from statdrill.assignment.store import Store
 from statdrill.authoring.library import load_template, shipped
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer
+from statdrill.record.store import Store
 
 SUMS = """
 title = "Sums"
@@ -205,7 +205,7 @@ def test_6_the_default_seed_is_secret_and_handouts_hold_no_key(tmp_path):
         ok("homework", "core", "--roster", roster, "--out", tmp_path / name, "--format", "md,html")
     assert contents(tmp_path / "a", "key.csv") != contents(tmp_path / "b", "key.csv")
     with Store(tmp_path / "a") as store:
-        seed, paper = store.assignment.seed, store.paper("ann")
+        seed, paper = store.plan.seed, store.paper("ann")
     assert len(seed) >= 32
     parts = [part for problem in paper.problems for part in problem.parts]
     for extension in ("md", "html"):

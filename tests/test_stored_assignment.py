@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from helpers import ok, rows, write
-from statdrill.assignment import seats
-from statdrill.assignment.store import Store
+from statdrill.assignment import links
+from statdrill.record.store import Store
 
 STORED = Path(__file__).parent / "fixtures/format-1"
 
@@ -33,7 +33,7 @@ def test_answers_adjustments_and_links_are_all_there(folder):
         ("correct", ""),
     ]
     with Store(folder) as store:
-        assert seats.holder(store, "9c03cac81d628d2ecb0939edf1f2cccb2d5b5159") == "bob"
+        assert links.student_with(store, "9c03cac81d628d2ecb0939edf1f2cccb2d5b5159") == "bob"
 
 
 def test_a_late_student_is_dealt_from_the_stored_templates(folder, tmp_path):

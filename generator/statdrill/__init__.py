@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from statdrill.api import exam as exam
+    from statdrill.api import grade as grade
+    from statdrill.api import homework as homework
     from statdrill.drawing.single import draw as draw
     from statdrill.errors import UserError as UserError
-    from statdrill.issuing.exam import exam as exam
-    from statdrill.issuing.issue import homework as homework
     from statdrill.linting.lint import lint as lint
     from statdrill.marking.check import check as check
     from statdrill.marking.marker import mark_problem as mark_problem
     from statdrill.problem import Part as Part
     from statdrill.problem import Problem as Problem
-    from statdrill.results.grade import grade as grade
     from statdrill.student import Student as Student
 
 # Each name is imported when it is first used, so that checking an answer never loads sympy.
@@ -24,9 +24,9 @@ _HOMES = {
     "UserError": "errors",
     "check": "marking.check",
     "draw": "drawing.single",
-    "exam": "issuing.exam",
-    "grade": "results.grade",
-    "homework": "issuing.issue",
+    "exam": "api",
+    "grade": "api",
+    "homework": "api",
     "lint": "linting.lint",
     "mark_problem": "marking.marker",
 }

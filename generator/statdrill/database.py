@@ -1,25 +1,32 @@
 """SQLite files that carry a format version."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeAlias
 
 from statdrill.errors import UserError
 
+Migration: TypeAlias = Callable[[sqlite3.Connection], None]
 _WAIT_SECONDS = 60
 
 
-def connect(path: Path, schema: str, version: int) -> sqlite3.Connection:
-    """Open the file, or make it from `schema`. One from a newer release is refused untouched."""
+def connect(
+    path: Path, schema: str, version: int, migrations: Mapping[int, Migration] | None = None
+) -> sqlite3.Connection:
+    """Open the file, or make it from `schema`. One from a newer release is refused untouched.
+
+    `migrations` has, for each earlier format, what turns it into the next.
+    """
     db = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
     try:
-        if _version(db) == 0:
+        # Without these, a power cut just after a commit could undo it; the second is for macOS.
+        db.execute("PRAGMA synchronous = EXTRA")
+        db.execute("PRAGMA fullfsync = ON")
+        if _version(db) < version:
             with transaction(db):
-                if _version(db) == 0:
-                    for statement in schema.split(";"):
-                        db.execute(statement)
-                    db.execute(f"PRAGMA user_version = {version:d}")
+                _bring_up_to_date(db, schema, version, migrations or {})
         found = _version(db)
     except sqlite3.DatabaseError as error:
         db.close()
@@ -50,6 +57,18 @@ def failure(path: object, error: sqlite3.DatabaseError) -> UserError:
     else:
         fix = "The file is damaged or is not statdrill's. Restore it from a backup."
     return UserError(f"{path}: {error}. {fix}")
+
+
+def _bring_up_to_date(
+    db: sqlite3.Connection, schema: str, version: int, migrations: Mapping[int, Migration]
+) -> None:
+    # Read again, since another process may have done it while this one waited.
+    found = _version(db)
+    for statement in () if found else schema.split(";"):
+        db.execute(statement)
+    for earlier in range(found or version, version):
+        migrations[earlier](db)
+    db.execute(f"PRAGMA user_version = {max(found, version):d}")
 
 
 def _version(db: sqlite3.Connection) -> int:

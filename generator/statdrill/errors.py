@@ -1,5 +1,8 @@
-"""The one error that users see, and the ways in which messages list names."""
+"""The one error that users see, and how messages list names and quote commands."""
 
+import re
+import shlex
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -41,3 +44,10 @@ def listed(names: Iterable[object]) -> str:
     """Users' own text for a message: quoted, shortened, and not too many."""
     texts = [" ".join(str(name).split()) for name in dict.fromkeys(names)]
     return abridged([f"'{text[:57]}...'" if len(text) > 60 else f"'{text}'" for text in texts])
+
+
+def argument(text: object) -> str:
+    """A path or an id as it must be typed in a command on this system."""
+    if sys.platform != "win32":
+        return shlex.quote(str(text))
+    return str(text) if re.fullmatch(r"[\w./\\:-]+", str(text)) else f'"{text}"'

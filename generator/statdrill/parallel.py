@@ -5,11 +5,13 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+Progress: TypeAlias = Callable[[int, int], None]
+"""Told how many papers are done, out of how many."""
 _MAX_WORKERS = 8
 _work: Callable[[Any], Any]
 

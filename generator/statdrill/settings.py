@@ -1,10 +1,11 @@
 """The terms of an assignment: what a bank says besides its problems. All may change after issue."""
 
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
 
+from statdrill.errors import UserError
 from statdrill.problem import Record
 
 MAX_MINUTES = 1440
@@ -23,7 +24,20 @@ class Settings(Record, frozen=True):
     minutes: Annotated[int, Meta(ge=1, le=MAX_MINUTES)] | None = None
     paper: Literal["letter", "a4"] = "letter"
     deadline: datetime | None = None
-    """Without a zone, it is in the time of the computer that serves the assignment."""
+    """Without a zone, it is in the time of the computer that serves or grades the assignment."""
     tries: Annotated[int, Meta(ge=1, le=MAX_TRIES)] | None = None
     verdicts: Release = "release"
     solutions: Release = "release"
+
+
+def read_moment(text: str, zone: tzinfo | None) -> datetime:
+    """A deadline as typed. One with no zone is in `zone`, and a bare date lasts all day."""
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        moment = datetime.min
+    if not 2000 <= moment.year < 3000:
+        raise UserError("give a date and time, such as 2030-01-31T17:00.")
+    if len(text.strip()) <= len("2030-01-31"):
+        moment = moment.replace(hour=23, minute=59, second=59)
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone).astimezone(zone)

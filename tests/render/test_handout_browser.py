@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers import ok, rows, write
-from statdrill.assignment.store import Store
 from statdrill.problem import labelled
+from statdrill.record.store import Store
 
 expect.set_options(timeout=20_000)
 

@@ -2,13 +2,16 @@
 
 import csv
 import random
+from datetime import UTC, datetime
 
 from click.testing import CliRunner
 
 from statdrill.algebra.numbers import Q, fixed
-from statdrill.assignment.store import Store
+from statdrill.assignment.assignment import Assignment
 from statdrill.cli import statdrill
+from statdrill.edits import Edit
 from statdrill.problem import labelled
+from statdrill.record.store import Store
 
 
 def run(*arguments, code=0):
@@ -96,3 +99,11 @@ def enrol(folder, line):
 def snapshot(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def serve(folder, student, answers):
+    """Submit as the class server does."""
+    with Assignment(folder) as assignment:
+        now = datetime.now(UTC)
+        edits = {label: Edit(text, now) for label, text in answers.items()}
+        return assignment.served(student, now).save(edits, submit=True)

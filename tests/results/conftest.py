@@ -2,9 +2,8 @@ import shutil
 
 import pytest
 
-from statdrill.authoring.bank import load_bank
-from statdrill.issuing.issue import homework, issue
-from statdrill.student import Student
+from statdrill import exam as issue_exam
+from statdrill import homework
 
 ROSTER = """id,name,email
 ann,Ann Lee,ann@example.edu
@@ -32,8 +31,7 @@ def issued(tmp_path_factory):
     (home / "bank.toml").write_text(BANK, encoding="utf-8")
     homework(home / "bank.toml", home / "hw", roster=home / "roster.csv", seed=1)
     homework("core", home / "core", students=40, seed=1)
-    versions = [Student("A"), Student("B")]
-    issue(load_bank("core"), home / "exam", versions, "exam", 1, ["html"], None, versions=True)
+    issue_exam("core", home / "exam", versions=2, seed=1, formats="html")
     return home
 
 

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from results.classroom import enrol, hand_in, keys, parts, read, run, scores, snapshot
 from statdrill.algebra.numbers import Q
-from statdrill.assignment.amendments import with_tolerance
-from statdrill.assignment.store import Store, pack
 from statdrill.problem import Tolerance, labelled
+from statdrill.record.amendments import with_tolerance
+from statdrill.record.store import Store, pack
 
 
 def verdict(folder, student, label):

@@ -4,7 +4,6 @@ import csv
 import subprocess
 import sys
 import time
-from datetime import UTC, datetime
 
 import pytest
 
@@ -15,14 +14,16 @@ from results.classroom import (
     read,
     run,
     scores,
+    serve,
     simulated,
     snapshot,
     type_in,
     write,
 )
-from statdrill.assignment import submissions
-from statdrill.assignment.store import Store
-from statdrill.results.grade import feedback_page, grade, report_page
+from statdrill import grade
+from statdrill.record.store import Store
+from statdrill.results.marks import marked_paper
+from statdrill.results.report import current_report, feedback
 from statdrill.tables.read import read_sheets
 
 CLASS = (
@@ -100,16 +101,16 @@ def test_canvas_gets_its_own_cells_back(hw):
 def test_feedback_is_one_student_s_own(hw):
     hand_in(hw, *CLASS)
     pages = {p.stem: p.read_text("utf-8") for p in (hw / "results/feedback").iterdir()}
-    assert "Your answer is what this gives" in pages["ann"]
+    assert "taken as the slope" in pages["ann"]
     assert "With your numbers" in pages["ann"]
     assert "<svg" in pages["ann"]
     assert "<script" not in pages["bob"] and "&lt;script&gt;1 or 2" in pages["bob"]
     assert "Ann Lee" not in pages["bob"]
     assert 'class="worked"' not in pages["dee"]
     with Store(hw) as store:
-        assert feedback_page(store, "ann") == pages["ann"]
-        assert 'class="worked"' not in feedback_page(store, "ann", solutions=False)
-        assert report_page(store) == (hw / "results/report.html").read_text("utf-8")
+        assert feedback(marked_paper(store, "ann"), solutions=True) == pages["ann"]
+        assert 'class="worked"' not in feedback(marked_paper(store, "ann"), solutions=False)
+        assert current_report(store) == (hw / "results/report.html").read_text("utf-8")
     for row in read(hw / "results/mail-merge.csv"):
         for column, folder in ("handout", "handouts"), ("feedback", "results/feedback"):
             assert (hw / folder / f"{row['student']}.html").samefile(row[column])
@@ -167,10 +168,10 @@ def test_a_killed_run_and_two_at_once_end_like_one_clean_run(core, tmp_path):
     with Store(core) as store:
         served = 0
         while any(each.poll() is None for each in both):
-            submissions.record(store, "s001", {"1a": "1"}, datetime.now(UTC), "server")
+            serve(core, "s001", {"1a": str(served)})
             served += 1
             time.sleep(0.02)
-        assert len(submissions.everything(store)) == 40 + served
+        assert len(store.submissions()) == 40 + served
     assert [each.returncode for each in both] == [0, 0]
     assert len(scores(core)) == 40
     assert not [name for name in snapshot(core) if "edited" in name or "partial" in name]

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from results.classroom import hand_in, keys, parts, simulated
-from statdrill.assignment.store import Store
+from statdrill.record.store import Store
 from statdrill.results import report
 from statdrill.results.items import items, lessons
-from statdrill.results.marks import parts_of, scripts
-from statdrill.results.outcome import mark_class, outcome
+from statdrill.results.marks import class_work, mark_class, parts_of
+from statdrill.results.summary import summary
 
 
-def outcomes(store):
-    batches = mark_class(store, scripts(store), lambda papers: list(map(outcome, papers)))
+def summaries(store):
+    batches = mark_class(store, class_work(store), lambda papers: list(map(summary, papers)))
     return [each for batch in batches for each in batch]
 
 
@@ -23,7 +23,7 @@ def test_statistics_agree_with_numpy(core):
     rows[0]["1a"] = "1 or 2"
     hand_in(core, *rows)
     with Store(core) as store:
-        found, labels = outcomes(store), parts_of(store)
+        found, labels = summaries(store), parts_of(store)
     table = parts(core)
     points = np.array([[float(table[r["student"], at]["points"]) for at in labels] for r in rows])
     for column, item in enumerate(items(found, labels)):
@@ -45,5 +45,5 @@ def test_only_the_student_with_a_classmate_s_keys_is_noted(core):
     rows[1] |= {label: text for label, text in key["s009"].items() if text.isalpha()}
     assert "notes 1 student" in hand_in(core, *rows)
     with Store(core) as store:
-        (noted,) = report.alike(store, outcomes(store))
-    assert (noted.outcome.student.id, noted.holder) == ("s001", "s009")
+        (noted,) = report.possible_copies(store, summaries(store))
+    assert (noted.summary.student.id, noted.paper) == ("s001", "s009")

@@ -1,7 +1,5 @@
 """Which answer counts, however and however often it comes in."""
 
-from datetime import UTC, datetime
-
 from results.classroom import (
     enrol,
     hand_in,
@@ -10,13 +8,13 @@ from results.classroom import (
     read,
     run,
     scores,
+    serve,
     snapshot,
     type_in,
     typed,
     write,
 )
-from statdrill.assignment import submissions
-from statdrill.assignment.store import Store
+from statdrill.record.store import Store
 
 
 def ann(at=None, **answers):
@@ -26,7 +24,7 @@ def ann(at=None, **answers):
 
 def stored(folder):
     with Store(folder) as store:
-        return len(submissions.everything(store))
+        return len(store.submissions())
 
 
 def test_the_latest_answer_that_is_not_blank_counts_and_all_are_kept(hw):
@@ -153,10 +151,7 @@ def test_spreadsheet_damage_is_pending_and_a_suspect_cell_unless_right(hw):
 
 def test_recorded_answers_are_graded_with_the_rest(hw):
     hand_in(hw, ann(20, _1a="5", _1b="2"))
-    with Store(hw) as store:
-        at = datetime(2026, 4, 1, tzinfo=UTC)
-        submissions.record(store, "ann", {"1a": " 1.2 ", "1b": " "}, at, "server")
-        assert submissions.latest(store, "ann") == {"1a": "1.2", "1b": "2"}
+    serve(hw, "ann", {"1a": "1.2", "1b": ""})
     assert "ann: 1 -> 2" in run("grade", hw)
 
 
@@ -172,8 +167,8 @@ def test_an_exam_is_marked_against_each_student_s_version(exam):
     assert (x["student"], x["name"], x["version"], x["score"]) == ("x/1", "Xi", "B", x["out_of"])
     assert (y["status"], z["status"]) == ("pending", "graded")
     assert "keys of version A, not B" in (exam / "results/report.html").read_text("utf-8")
-    assert "--version" in run("adjust", exam, "assign", 3, code=2)
-    run("adjust", exam, "assign", 3, "--version", "a")
+    assert "--version" in run("adjust", exam, "assign", 2, code=2)
+    run("adjust", exam, "assign", 2, "--version", "a")
     rows[2]["version"] = "A"
     type_in(exam, *rows)
     assert [row["score"] for row in scores(exam).values()] == [x["out_of"]] * 3

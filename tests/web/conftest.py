@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from helpers import command, rows, write
-from statdrill.assignment import submissions
-from statdrill.assignment.store import Store
-from statdrill.issuing.issue import homework
+from statdrill import homework
 from statdrill.problem import labelled
+from statdrill.record.store import Store
+from statdrill.record.submissions import counted_answers
 from statdrill.student import Student
 from statdrill.web import links
 from statdrill.web.address import Address
@@ -62,7 +62,7 @@ class Course:
 
     def counted(self, student):
         with Store(self.folder) as store:
-            return submissions.latest(store, student)
+            return counted_answers(store.submissions(student))
 
 
 @pytest.fixture

@@ -15,6 +15,10 @@ def shows_marks(reply):
     return 'class="verdict' in reply.text or " out of " in reply.text
 
 
+def shown_draft(hw):
+    return re.search(r'name="saved" value="([^"]+)"', hw.client.get(hw.instructor).text)[1]
+
+
 def score(hw, student):
     ok("grade", hw.folder)
     return {r["student"]: r["score"] for r in rows(hw.folder / "results/scores.csv")}[student]
@@ -86,7 +90,7 @@ def test_a_late_submission_is_kept_and_counts_only_if_accepted(course, clock):
     assert "The assignment is closed" in reply.text
     assert score(hw, "ann") == "1"
     assert hw.counted("ann") == {"1a": "1.2"}
-    hw.instruct("accept", student="ann")
+    hw.instruct("accept", student="ann", saved=shown_draft(hw))
     assert hw.counted("ann") == {"1a": "1.3", "1b": "2"}
 
 
@@ -106,14 +110,13 @@ def test_an_unreadable_answer_is_pointed_out_on_submitting(course):
     assert "1a could not be read" in course().send("ann", "submit", a="1 or 2").text
 
 
-def test_an_old_tab_does_not_blank_answers_saved_elsewhere(course):
+def test_without_a_script_an_old_tab_sends_only_what_was_edited_in_it(course):
     hw = course()
     hw.send("ann", "autosave", a="1.2")
-    hw.client.post(hw.link["ann"], data={"saved": "", "1a": "", "1b": "2", "action": "save"})
-    page = hw.page("ann").text
-    assert 'value="1.2"' in page
-    stamp = re.search(r'name="saved" value="([^"]+)"', page)[1]
-    hw.client.post(hw.link["ann"], data={"saved": stamp, "1a": "", "action": "submit"})
+    old_tab = {"was.1a": "", "1a": "", "was.1b": "", "1b": "2", "action": "save"}
+    hw.client.post(hw.link["ann"], data=old_tab)
+    assert 'name="1a" value="1.2"' in hw.page("ann").text
+    hw.client.post(hw.link["ann"], data={"was.1a": "1.2", "1a": "", "action": "submit"})
     assert hw.counted("ann") == {"1b": "2"}
 
 

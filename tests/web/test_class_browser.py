@@ -1,4 +1,4 @@
-"""The class server and the offline handout, in Chromium."""
+"""The class server, in Chromium."""
 
 import pytest
 from playwright.sync_api import expect
@@ -96,56 +96,3 @@ def test_both_sites_work_without_javascript(new_page, practice, served):
     expect(page.locator(".notice")).to_contain_text("saved, but not submitted")
     enter(page, "[value=submit]")
     assert scores(folder)["s001"] == "1"
-
-
-def test_the_offline_handout_keeps_a_draft_and_saves_a_file_that_is_graded(
-    page, tmp_path, keys, accessible
-):
-    folder = tmp_path / "hw"
-    ok("homework", "core", "--students", 2, "--out", folder, "--seed", "a-secret-seed")
-    parts, handout = keys(folder, "s001"), folder / "handouts/s001.html"
-    page.goto(handout.as_uri())
-    accessible(page)
-    assert page.evaluate("[...new FormData(document.forms[0]).values()].join('')") == ""
-    for label, part in parts.items():
-        if part.options:
-            page.check(f"[name='{label}'][value={part.answer}]")
-        else:
-            page.fill(f"[name='{label}']", part.answer)
-    answered = f"{len(parts)} of {len(parts)} answered"
-    expect(page.locator("#status")).to_contain_text(answered)
-    page.reload()
-    expect(page.locator("#status")).to_contain_text(answered)
-    with page.expect_download() as download:
-        page.click("#save")
-    download.value.save_as(saved := tmp_path / download.value.suggested_filename)
-    assert scores(folder, saved)["s001"] == str(sum(part.points for part in parts.values()))
-    page.goto((folder / "handouts/s002.html").as_uri())
-    expect(page.locator("#status")).to_contain_text(f"0 of {len(parts)} answered")
-    expect(page.locator("[name='1a']")).to_have_value("")
-
-
-def test_two_tabs_of_an_offline_handout_share_one_draft(new_page, pinned_bank, tmp_path):
-    ok("homework", pinned_bank, "--students", 1, "--out", tmp_path / "hw")
-    older = new_page()
-    newer = older.context.new_page()
-    for tab in (older, newer):
-        tab.goto((tmp_path / "hw/handouts/s001.html").as_uri())
-        expect(tab.locator("#status")).to_contain_text("0 of")
-    newer.fill("[name='1a']", "1.2")
-    expect(older.locator("[name='1a']")).to_have_value("1.2")
-    older.fill("[name='1b']", "2")
-    expect(newer.locator("[name='1b']")).to_have_value("2")
-    newer.reload()
-    expect(newer.locator("#status")).to_contain_text("2 of")
-
-
-def test_the_offline_handout_holds_no_key(new_page, pinned_bank, tmp_path):
-    pinned_bank.write_text(pinned_bank.read_text().replace("1.2,-4,0.8", "1.27,-4,0.86"))
-    ok("homework", pinned_bank, "--students", 1, "--out", tmp_path / "hw", "--seed", "hush-hush")
-    page = new_page()
-    page.goto((tmp_path / "hw/handouts/s001.html").as_uri())
-    source = page.content()
-    assert "0.86" in source
-    # The slope for B, the gap at 2, and the seed.
-    assert not [each for each in ("2.13", "2.28", "hush-hush", 'class="worked"') if each in source]

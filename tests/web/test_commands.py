@@ -11,9 +11,6 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from helpers import ok, refusal, rows
-from statdrill.authoring.bank import load_bank
-from statdrill.issuing.issue import issue
-from statdrill.student import Student
 
 
 def get(url):
@@ -55,8 +52,7 @@ def test_a_port_in_use_is_named(name, pinned_bank, tmp_path):
 
 def test_serve_refuses_what_has_no_students(pinned_bank, tmp_path):
     assert "no assignment has been issued" in refusal("serve", tmp_path)
-    bank, versions = load_bank(pinned_bank), [Student("A"), Student("B")]
-    issue(bank, tmp_path / "exam", versions, "exam", None, ["md"], None, versions=True)
+    ok("exam", pinned_bank, "--versions", 2, "--format", "md", "--out", tmp_path / "exam")
     assert "lettered versions" in refusal("serve", tmp_path / "exam")
 
 

@@ -1,1 +1,1 @@
-"""An issued assignment: its folder and its one record, `assignment.db`."""
+"""An issued assignment, and everything that changes one. Start with `assignment.py`."""

@@ -56,10 +56,6 @@ class InOrder(click.Group):
         return list(self.commands)
 
 
-def commas(text: str | None) -> list[str]:
-    return [item.strip().lower() for item in (text or "").split(",") if item.strip()]
-
-
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 

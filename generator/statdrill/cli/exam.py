@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from statdrill.cli import common
+from statdrill.errors import argument
 
 
 @click.command()
@@ -41,18 +42,18 @@ def exam(
     Example:
       statdrill exam core --versions 4 --minutes 50 --out midterm
     """
-    from statdrill.assignment import publish, sheets
-    from statdrill.issuing import exam
+    from statdrill import api
+    from statdrill.assignment import key_tables, printing
 
     with common.progress("Writing papers") as progress:
-        issued = exam.exam(
+        issued = api.exam(
             bank,
             out,
             roster=roster,
             versions=versions,
             seed=seed,
             multiple_choice=multiple_choice,
-            formats=common.commas(formats),
+            formats=formats or "",
             drill=drill,
             paper=paper,
             minutes=minutes,
@@ -63,12 +64,13 @@ def exam(
     noun = "drill booklet" if drill else "paper" if roster else "version"
     click.echo(f"{issued.title}: {common.count(issued.papers, noun)}, {issued.added} of them new.")
     if drill:
-        click.echo(f"  The booklets, with answers at the back, are in {out / publish.DRILLS}")
+        click.echo(f"  The booklets, with answers at the back, are in {out / printing.DRILLS}")
         return
-    if (out / publish.ROOM).exists():
-        click.echo(f"  Print {out / publish.ROOM}, on one side or both")
-        click.echo(f"  Mark with {out / publish.MARKING_KEY}")
+    if (out / printing.PRINT_RUN).exists():
+        click.echo(f"  Print {out / printing.PRINT_RUN}, on one side or both")
+        click.echo(f"  Mark with {out / printing.MARKING_KEY}")
     click.echo(
-        f"  Each {noun} by itself is in {out / publish.HANDOUTS}\n"
-        f"  Type the answers into {out / sheets.ANSWER_SHEET}, then: statdrill grade {out}"
+        f"  Each {noun} by itself is in {out / printing.HANDOUTS}\n"
+        f"  Type the answers into {out / key_tables.ANSWER_SHEET}"
+        f", then: statdrill grade {argument(out)}"
     )

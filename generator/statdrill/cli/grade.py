@@ -8,10 +8,10 @@ import click
 
 from statdrill.cli import common
 from statdrill.cli.common import count
-from statdrill.errors import abridged
+from statdrill.errors import abridged, argument
 
 if TYPE_CHECKING:
-    from statdrill.results.grade import Graded, Score
+    from statdrill.results.publish import Graded, Score
 
 _MOST_NAMED = 20
 
@@ -20,10 +20,14 @@ _MOST_NAMED = 20
 @click.argument("folder", metavar="DIR", type=common.PATH)
 @click.argument("answers", nargs=-1, type=common.PATH)
 @click.option(
-    "--zeros", is_flag=True, help="Give 0 in the gradebook files to those who handed in nothing."
+    "--zeros/--no-zeros",
+    default=None,
+    help="Give 0 in the gradebook files to those who handed in nothing. Later runs keep to it.",
 )
 @common.encoding_option
-def grade(folder: Path, answers: tuple[Path, ...], zeros: bool, encoding: str | None) -> None:
+def grade(
+    folder: Path, answers: tuple[Path, ...], zeros: bool | None, encoding: str | None
+) -> None:
     """Mark answers; write scores, feedback, a report and gradebooks.
 
     ANSWERS are tables, the files that handouts save, or folders and zips of those. Whatever is
@@ -34,13 +38,17 @@ def grade(folder: Path, answers: tuple[Path, ...], zeros: bool, encoding: str | 
     Example:
       statdrill grade hw1 submissions.zip late.csv
     """
-    from statdrill.results import grade as grading
+    from statdrill import api
+    from statdrill.results.gradebooks import import_steps
 
     with common.progress("Marking") as progress:
-        graded = grading.grade(folder, answers, zeros=zeros, encoding=encoding, progress=progress)
+        graded = api.grade(folder, answers, zeros=zeros, encoding=encoding, progress=progress)
     repeated = f", and {graded.repeated} read before" if graded.repeated else ""
     click.echo(f"{graded.title}: {count(graded.new, 'new submission')}{repeated}.")
     summarise(graded, graded.changed)
+    if final := [each for each in graded.scores if each.in_gradebook]:
+        steps = import_steps(graded.title, final[0].out_of)
+        click.echo("\n  ".join(["To import the scores:", *steps]))
 
 
 def summarise(graded: "Graded", changed: Sequence["Score"]) -> None:
@@ -63,21 +71,21 @@ def summarise(graded: "Graded", changed: Sequence["Score"]) -> None:
         )
     if pending:
         lines.append(f"Pending, and left out of the gradebook files: {_named(pending)}.")
-    if absent and graded.in_gradebook > len(final):
-        lines.append(f"Nothing handed in, and given 0: {_named(absent)}.")
-    elif absent:
-        lines.append(
-            f"Nothing handed in, and left out of the gradebook files unless you grade with --zeros:"
-            f" {_named(absent)}."
-        )
+    nothing: dict[str, list[Score]] = {}
+    for each in absent:
+        left_out = "left out of the gradebook files unless you grade with --zeros"
+        fate = "given 0" if each.in_gradebook else "still open" if each.has_time_left else left_out
+        nothing.setdefault(fate, []).append(each)
+    lines += [f"Nothing handed in, and {fate}: {_named(who)}." for fate, who in nothing.items()]
     if graded.to_review:
         lines.append(
             f"To review: {graded.to_review}, listed in {results / 'review.csv'}."
-            f" Settle them with: statdrill adjust {graded.folder}"
+            f" Settle them with: statdrill adjust {argument(graded.folder)}"
         )
-    if graded.alike:
+    if graded.possible_copies:
         lines.append(
-            f"The report notes {count(graded.alike, 'student')} who gave another paper's keys."
+            f"The report notes {count(graded.possible_copies, 'student')} who gave another"
+            " paper's keys."
         )
     lines.append(f"Results are in {results}. Start with {results / 'report.html'}")
     click.echo("\n".join(f"  {line}" for line in lines))

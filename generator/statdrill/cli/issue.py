@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from statdrill.cli import common
+from statdrill.errors import argument
 
 
 @click.command()
@@ -35,17 +36,17 @@ def homework(
     Example:
       statdrill homework core --roster class.csv --out hw1
     """
-    from statdrill.assignment import publish
-    from statdrill.issuing import issue
+    from statdrill import api
+    from statdrill.assignment import printing
 
     with common.progress("Writing papers") as progress:
-        issued = issue.homework(
+        issued = api.homework(
             bank,
             out,
             roster=roster,
             students=students,
             seed=seed,
-            formats=common.commas(formats),
+            formats=formats or "",
             paper=paper,
             encoding=encoding,
             progress=progress,
@@ -53,7 +54,7 @@ def homework(
     common.notices(issued.notices)
     click.echo(
         f"{issued.title}: {common.count(issued.papers, 'paper')}, {issued.added} of them new.\n"
-        f"  Give each student their own file from {out / publish.HANDOUTS}\n"
+        f"  Give each student their own file from {out / printing.HANDOUTS}\n"
         f"  Keep to yourself the key and solutions in {out / 'instructor'}\n"
-        f"  When answers come in: statdrill grade {out} ANSWERS"
+        f"  When answers come in: statdrill grade {argument(out)} ANSWERS"
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from statdrill.errors import UserError
+from statdrill.errors import UserError, argument
 
 
 @click.command()
@@ -26,5 +26,6 @@ def new(name: str, bank: bool) -> None:
         raise UserError(f"{path}: the file exists already. Give another name.")
     starter = files("statdrill.authoring") / "starters" / f"{'bank' if bank else 'template'}.toml"
     write_whole(path, starter.read_text("utf-8").replace("NAME.toml", " ".join(path.name.split())))
-    trial = f"homework {path} --students 3 --out trial" if bank else f"show {path} --solution"
+    file = argument(path)
+    trial = f"homework {file} --students 3 --out trial" if bank else f"show {file} --solution"
     click.echo(f"Wrote {path}. Try it:\n  statdrill {trial}")

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
+from statdrill.api import exam, grade, homework
 from statdrill.demo.simulate import answer_rows
 from statdrill.errors import UserError
-from statdrill.issuing.exam import exam
-from statdrill.issuing.issue import homework
-from statdrill.results.grade import Graded, grade
+from statdrill.results.publish import Graded
 from statdrill.tables.write import csv_bytes, csv_text, write_whole
 
 _NAMES = """Amara Okafor, Ben Lindqvist, Chloé Martin, Dev Raman, Elif Aydin, Farid Haddad,

@@ -6,18 +6,17 @@ from pathlib import Path
 
 from statdrill.algebra.numbers import Q, decimal, rounded
 from statdrill.algebra.syntax import parse
-from statdrill.assignment.store import Store
 from statdrill.marking.carrying import follow
 from statdrill.problem import Part, Problem, Value, labels
+from statdrill.record.store import Store
 
 
 def answer_rows(folder: Path, seed: int = 0) -> Iterator[list[str]]:
     """A header, then a row of answers for each student of the assignment in `folder`."""
     rng = random.Random(seed)
     with Store(folder) as store:
-        assignment = store.assignment
         for index, student in enumerate(store.students()):
-            problems = store.packed(student.id).paper(assignment).problems
+            problems = store.paper(student.id).problems
             if index == 0:
                 yield ["student", *labels(problems)]
             skill = 0.45 + 0.55 * rng.random() ** 0.6

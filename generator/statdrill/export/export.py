@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import msgspec
 
-from statdrill.assignment.store import pack, unpack
 from statdrill.authoring.bank import load_bank
 from statdrill.drawing.class_set import ClassSet, class_sets
 from statdrill.errors import UserError, located, suggest
@@ -18,6 +17,7 @@ from statdrill.export.pictures import png
 from statdrill.export.quiz import Package, Quiz, Version
 from statdrill.parallel import batches, spread
 from statdrill.problem import encode
+from statdrill.record.store import pack, unpack
 from statdrill.tables.write import write_whole
 
 MAX_QUESTIONS = 10_000

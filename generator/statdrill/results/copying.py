@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import comb, prod
 from typing import NamedTuple
 
-from statdrill.results.outcome import Outcome
+from statdrill.results.summary import Summary
 
 LEAST_MATCHES = 3
 MOST_CHANCE = 0.05
@@ -15,41 +15,41 @@ _COMMON = 300
 _TRIED = 5
 
 
-class Likeness(NamedTuple):
-    outcome: Outcome
-    holder: str
+class PossibleCopy(NamedTuple):
+    summary: Summary
+    paper: str
     """The student or version whose keys they are."""
     parts: list[int]
 
 
-def likenesses(
-    outcomes: Sequence[Outcome], keys: Mapping[str, Sequence[str]]
-) -> Iterator[Likeness]:
+def find_copies(
+    summaries: Sequence[Summary], keys: Mapping[str, Sequence[str]]
+) -> Iterator[PossibleCopy]:
     """`keys` has every paper's. Only answers that no known mistake explains are evidence."""
-    holders: dict[tuple[int, str], list[str]] = defaultdict(list)
-    for holder, own in keys.items():
+    papers_with: dict[tuple[int, str], list[str]] = defaultdict(list)
+    for paper, own in keys.items():
         for cell in enumerate(own):
-            holders[cell].append(holder)
-    pairs = sum(bool(each.wrong) for each in outcomes) * (len(keys) - 1)
-    for each in outcomes:
+            papers_with[cell].append(paper)
+    pairs = sum(bool(each.wrong) for each in summaries) * (len(keys) - 1)
+    for each in summaries:
         if len(each.wrong) < LEAST_MATCHES:
             continue
         evidence = [(index, text) for index, (text, odd) in each.wrong.items() if odd]
         votes: Counter[str] = Counter()
         for cell in evidence:
-            if len(sharing := holders.get(cell, ())) <= _COMMON:
+            if len(sharing := papers_with.get(cell, ())) <= _COMMON:
                 votes.update(sharing)
-        for holder, _ in votes.most_common(_TRIED):
-            theirs = keys[holder]
+        for paper, _ in votes.most_common(_TRIED):
+            theirs = keys[paper]
             matched = [index for index, (text, _) in each.wrong.items() if theirs[index] == text]
             # One number given twice is one coincidence. Half a paper comes off each count because
             # this one was picked for having the key.
             shares = {
-                text: (len(holders[index, text]) - 0.5) / len(keys)
+                text: (len(papers_with[index, text]) - 0.5) / len(keys)
                 for index, text in evidence
                 if theirs[index] == text
             }
             chance = pairs * comb(len(evidence), len(shares)) * prod(shares.values())
             if len(shares) >= LEAST_MATCHES and chance < MOST_CHANCE:
-                yield Likeness(each, holder, matched)
+                yield PossibleCopy(each, paper, matched)
                 break

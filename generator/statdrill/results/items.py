@@ -6,7 +6,7 @@ from statistics import correlation, fmean
 from typing import NamedTuple
 
 from statdrill.problem import Part, Problem
-from statdrill.results.outcome import Outcome
+from statdrill.results.summary import Summary
 
 LEAST_FOR_DISCRIMINATION = 5
 
@@ -22,6 +22,11 @@ class Item(NamedTuple):
     commonest: tuple[str, int] | None
     """A mistake's title, and how many made it here."""
 
+    @property
+    def question(self) -> str:
+        """Its first paragraph, as the first paper words it."""
+        return self.part.ask.partition("\n\n")[0]
+
 
 class Lesson(NamedTuple):
     """A mistake, across all the parts where it was made."""
@@ -33,9 +38,9 @@ class Lesson(NamedTuple):
     labels: list[str]
 
 
-def items(outcomes: Sequence[Outcome], parts: Mapping[str, tuple[Problem, Part]]) -> list[Item]:
+def items(summaries: Sequence[Summary], parts: Mapping[str, tuple[Problem, Part]]) -> list[Item]:
     """Over those who handed in. A blank earns nothing, and a pending answer is left out."""
-    sat = [(each, float(each.score)) for each in outcomes if each.handed_in]
+    sat = [(each, float(each.score)) for each in summaries if each.handed_in]
     found = []
     for index, (label, (problem, part)) in enumerate(parts.items()):
         worth = 0.0 if part.dropped else float(part.points)
@@ -58,11 +63,11 @@ def items(outcomes: Sequence[Outcome], parts: Mapping[str, tuple[Problem, Part]]
     return found
 
 
-def lessons(outcomes: Sequence[Outcome], labels: Sequence[str]) -> list[Lesson]:
+def lessons(summaries: Sequence[Summary], labels: Sequence[str]) -> list[Lesson]:
     """Commonest first, counting each student once a mistake."""
     students: Counter[tuple[str, str, str]] = Counter()
     places: dict[tuple[str, str, str], set[int]] = {}
-    for each in outcomes:
+    for each in summaries:
         students.update(set(each.mistakes.values()))
         for index, mistake in each.mistakes.items():
             places.setdefault(mistake, set()).add(index)

@@ -1,38 +1,43 @@
 """From raw answers and adjustments to a marked paper."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
 from statdrill.algebra.numbers import ONE, ZERO, Q
-from statdrill.assignment import adjustments, submissions
-from statdrill.assignment.adjustments import Ruling
-from statdrill.assignment.store import Assignment, Packed, Store
-from statdrill.assignment.submissions import Stored
 from statdrill.errors import UserError, suggest
+from statdrill.intake.submission import Submission
 from statdrill.marking.marker import Mark, mark_problem
 from statdrill.paper import Paper
+from statdrill.parallel import batches, spread
 from statdrill.problem import Part, Problem, labelled, part_labels
+from statdrill.record.adjustments import Ruling
+from statdrill.record.store import PackedPaper, Store
+from statdrill.record.submissions import counting
 from statdrill.roster.file_names import file_stems
 from statdrill.student import Student
 
+T = TypeVar("T")
 Status: TypeAlias = Literal["graded", "pending", "nothing handed in"]
 
 
-class Script(NamedTuple):
+_BATCH = 15
+
+
+class StudentWork(NamedTuple):
     """All that one student handed in, and what was decided about it."""
 
     student: Student
     stem: str
-    holder: str
-    """Whose paper it is marked against: the student's own, or a version's."""
+    paper: str
+    """The id of the paper that it is marked against: the student's own, or a version's."""
     version: str
-    answers: dict[str, Stored]
+    answers: dict[str, Submission]
     rulings: list[Ruling]
     held: int
-    """How many answers are in held rows that may be this student's."""
+    """How many answers are in held submissions that may be this student's."""
 
 
 class MarkedPart(NamedTuple):
@@ -42,7 +47,7 @@ class MarkedPart(NamedTuple):
     pending: str
     """Why a person must look at it."""
     ruling: Ruling | None
-    submission: Stored | None
+    submission: Submission | None
 
     @property
     def points(self) -> Q:
@@ -51,7 +56,7 @@ class MarkedPart(NamedTuple):
 
 class MarkedPaper(NamedTuple):
     paper: Paper
-    script: Script
+    work: StudentWork
     parts: dict[str, MarkedPart]
 
     @property
@@ -64,7 +69,7 @@ class MarkedPaper(NamedTuple):
 
     @property
     def pending(self) -> int:
-        return self.script.held + sum(bool(each.pending) for each in self.parts.values())
+        return self.work.held + sum(bool(each.pending) for each in self.parts.values())
 
     @property
     def handed_in(self) -> bool:
@@ -77,106 +82,114 @@ class MarkedPaper(NamedTuple):
 
 
 def parts_of(store: Store) -> dict[str, tuple[Problem, Part]]:
-    """The first paper's parts. Labels, names, kinds and points are the same on every paper."""
-    problems = store.paper(store.first_holder()).problems
-    return {label: (problem, part) for label, problem, part in labelled(problems)}
+    """The first paper's parts, by label."""
+    return {label: (of, part) for label, of, part in labelled(store.first_paper().problems)}
 
 
-def scripts(store: Store) -> list[Script]:
+def class_work(store: Store) -> list[StudentWork]:
     """One for each student on the roster; with versions, for each who appears in the answers."""
-    rows: dict[str, list[Stored]] = defaultdict(list)
-    held: dict[str, list[Stored]] = defaultdict(list)
-    for row in submissions.everything(store):
-        if row.state == "counted":
-            rows[row.student].append(row)
-        for candidate in row.work.candidates if row.state == "held" else ():
-            held[candidate].append(row)
-    rulings, people, stems = adjustments.rulings(store), store.students(), store.stems()
-    any_version = ""
-    if store.assignment.versions:
-        any_version = people[0].id
-        ids = sorted({id for id in rows if submissions.counting(rows[id])} | held.keys())
-        names = {id: row.work.name for id in ids for row in held[id] + rows[id] if row.work.name}
-        people, stems = [Student(id, names.get(id, "")) for id in ids], file_stems(ids)
-    return [
-        _script(s, stems[s.id], any_version, rows[s.id], rulings.get(s.id, []), held[s.id])
-        for s in people
-    ]
+    rows: dict[str, list[Submission]] = defaultdict(list)
+    for row in store.submissions():
+        for owner in row.owners:
+            rows[owner].append(row)
+    stems = store.stems()
+    if not store.plan.versions:
+        return [_work(s, stems[s.id], rows[s.id], store.rulings(s.id)) for s in store.students()]
+    sat = sorted(id for id, own in rows.items() if counting(own) or any(row.held for row in own))
+    stem_of, found = file_stems(sat), []
+    for id in sat:
+        # Marks by hand follow a row whose id was corrected.
+        former = {row.former_id for row in rows[id]} - stem_of.keys()
+        rulings = [each for who in (*sorted(former), id) for each in store.rulings(who)]
+        named = sorted((row for row in rows[id] if row.name), key=lambda row: row.counts)
+        work = _work(Student(id, named[-1].name if named else ""), stem_of[id], rows[id], rulings)
+        latest = max(work.answers.values(), key=lambda row: row.number, default=None)
+        version = latest.version if latest else ""
+        found.append(work._replace(paper=version or next(iter(stems)), version=version))
+    return found
+
+
+def _work(
+    student: Student, stem: str, rows: Sequence[Submission], rulings: list[Ruling]
+) -> StudentWork:
+    held = sum(len(row.answers) for row in rows if row.held)
+    return StudentWork(student, stem, student.id, "", counting(rows), rulings, held)
 
 
 def marked_paper(store: Store, student: str) -> MarkedPaper:
     """One student's paper, with the answers that count and every adjustment."""
-    assignment = store.assignment
-    if assignment.versions:
-        known = {script.student.id: script for script in scripts(store)}
+    if store.plan.versions:
+        known = {each.student.id: each for each in class_work(store)}
         if student not in known:
             raise UserError(f"there are no answers from '{student}'. {suggest(student, known)}")
-        return mark(known[student], store.packed(known[student].holder), assignment)
+        return mark(known[student], store.paper(known[student].paper))
     if not store.has_paper(student):
         raise UserError(f"'{student}' is not on the roster. {suggest(student, store.stems())}")
-    packed = store.packed(student)
-    held = [row for row in submissions.held(store) if student in row.work.candidates]
-    rulings = adjustments.rulings(store).get(student, [])
-    rows = submissions.history(store, student)
-    return mark(_script(packed.student, packed.stem, "", rows, rulings, held), packed, assignment)
+    paper = store.paper(student)
+    assert paper.student
+    unclaimed = [row for row in store.submissions("") if student in row.candidates]
+    rows = store.submissions(student) + unclaimed
+    return mark(_work(paper.student, paper.stem, rows, store.rulings(student)), paper)
 
 
-def mark(script: Script, packed: Packed, assignment: Assignment) -> MarkedPaper:
-    paper = packed.paper(assignment)._replace(student=script.student, stem=script.stem)
-    rulings = {each.label: each for each in script.rulings if stands(each, script)}
+def mark_class(
+    store: Store, everyone: Sequence[StudentWork], use: Callable[[list[MarkedPaper]], T]
+) -> Iterator[T]:
+    """What `use` makes of the marked papers, a batch at a time, on every core."""
+    plan, settings = store.plan, store.terms.settings
+
+    def marked(batch: Sequence[tuple[int, PackedPaper]]) -> T:
+        return use([mark(everyone[at], each.unpacked(plan, settings)) for at, each in batch])
+
+    def packed(indices: Sequence[int]) -> list[tuple[int, PackedPaper]]:
+        return [(index, store.packed(everyone[index].paper)) for index in indices]
+
+    # The first is done here, so that the workers start with every page compiled.
+    if everyone:
+        yield marked(packed([0]))
+    rest = map(packed, batches(range(1, len(everyone)), _BATCH))
+    yield from spread(marked, rest, len(everyone) > 2 * _BATCH)
+
+
+def mark(work: StudentWork, paper: Paper) -> MarkedPaper:
+    paper = paper._replace(student=work.student, stem=work.stem)
+    rulings = {each.label: each for each in work.rulings if stands(each, work)}
     # A reading still feeds later parts when a mark by hand is given on top of it.
     readings = {
         each.label: each.read_as
-        for each in script.rulings
-        if each.read_as is not None and stands(each, script)
+        for each in work.rulings
+        if each.read_as is not None and stands(each, work)
     }
-    share = Q(str(assignment.settings.follow_through))
+    share = Q(str(paper.settings.follow_through))
     parts = {
         each.label: each
         for number, problem in enumerate(paper.problems, 1)
-        for each in _mark_problem(number, problem, script, rulings, readings, share)
+        for each in _mark_problem(number, problem, work, rulings, readings, share)
     }
-    return MarkedPaper(paper, script, parts)
+    return MarkedPaper(paper, work, parts)
 
 
-def stands(ruling: Ruling, script: Script) -> bool:
+def stands(ruling: Ruling, work: StudentWork) -> bool:
     """Whether the answer that was ruled on is still the one that counts."""
-    row = script.answers.get(ruling.label)
+    row = work.answers.get(ruling.label)
     if row is None:
         return not ruling.typed
-    return row.work.answers[ruling.label] == ruling.typed and ruling.submission in (0, row.number)
-
-
-def _script(
-    student: Student,
-    stem: str,
-    any_version: str,
-    rows: Sequence[Stored],
-    rulings: list[Ruling],
-    held: Sequence[Stored],
-) -> Script:
-    answers = submissions.counting(rows)
-    version = ""
-    if any_version and answers:
-        version = max(answers.values(), key=lambda row: row.number).version
-    holder = version or any_version or student.id
-    waiting = sum(len(row.work.answers) for row in held)
-    return Script(student, stem, holder, version, answers, rulings, waiting)
+    return row.answers[ruling.label] == ruling.typed and ruling.submission in (0, row.number)
 
 
 def _mark_problem(
     number: int,
     problem: Problem,
-    script: Script,
+    work: StudentWork,
     rulings: dict[str, Ruling],
     readings: dict[str, str],
     follow_through: Q,
 ) -> Iterator[MarkedPart]:
     labels = part_labels(number, problem)
-    rows = [script.answers.get(label) for label in labels]
-    typed = [row.work.answers[k] if row else "" for k, row in zip(labels, rows, strict=True)]
+    rows = [work.answers.get(label) for label in labels]
+    typed = [row.answers[k] if row else "" for k, row in zip(labels, rows, strict=True)]
     damage = [
-        _damage(label, row, script) if row and label not in readings else ""
+        _damage(label, row, work) if row and label not in readings else ""
         for label, row in zip(labels, rows, strict=True)
     ]
     texts = [
@@ -188,7 +201,7 @@ def _mark_problem(
         labels, problem.parts, rows, typed, damage, marks, strict=True
     ):
         if row and label not in readings and found.verdict not in ("correct", "follow-through"):
-            why = why or row.work.suspect.get(label, "")
+            why = why or row.suspect.get(label, "")
         if why:
             found = Mark(text, "", "unreadable", "", why)
         elif found.typed != text:
@@ -200,10 +213,10 @@ def _mark_problem(
         yield MarkedPart(label, part, found, found.message if waits else "", ruling, row)
 
 
-def _damage(label: str, row: Stored, script: Script) -> str:
-    if script.version and row.version != script.version:
-        return f"This is for version {row.version}, but a later row says {script.version}."
-    return row.work.damaged.get(label, "")
+def _damage(label: str, row: Submission, work: StudentWork) -> str:
+    if work.version and row.version != work.version:
+        return f"This is for version {row.version}, but a later row says {work.version}."
+    return row.damaged.get(label, "")
 
 
 def _by_hand(found: Mark, part: Part, points: Q) -> Mark:

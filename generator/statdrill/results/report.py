@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from statdrill.assignment import submissions
-from statdrill.assignment.store import Store
 from statdrill.marking.feedback import explain
 from statdrill.problem import labelled
+from statdrill.record.store import Store
 from statdrill.render.html import environment
-from statdrill.results.copying import Likeness, likenesses
+from statdrill.results.copying import PossibleCopy, find_copies
 from statdrill.results.items import items, lessons
-from statdrill.results.marks import MarkedPaper, parts_of
-from statdrill.results.outcome import Outcome, rounded_keys
+from statdrill.results.marks import MarkedPaper, class_work, mark_class, parts_of
+from statdrill.results.summary import Summary, rounded_keys, summary
 
 _BINS = 10
 
@@ -29,41 +28,50 @@ def feedback(marked: MarkedPaper, solutions: bool) -> str:
     return page.render(marked=marked, paper=marked.paper, solutions=solutions, explain=explain)
 
 
-def report(store: Store, outcomes: Sequence[Outcome], alike: Sequence[Likeness]) -> str:
+def current_report(store: Store) -> str:
+    """The report as things stand, with nothing written."""
+    marked = mark_class(store, class_work(store), lambda papers: list(map(summary, papers)))
+    summaries = [each for batch in marked for each in batch]
+    return report(store, summaries, possible_copies(store, summaries))
+
+
+def report(store: Store, summaries: Sequence[Summary], copies: Sequence[PossibleCopy]) -> str:
     parts = parts_of(store)
-    scores = [float(each.score) for each in outcomes if each.status == "graded"]
+    scores = [float(each.score) for each in summaries if each.status == "graded"]
     out_of = sum(float(part.points) for _, part in parts.values() if not part.dropped)
     page = environment("statdrill.results").get_template("report.html")
     return page.render(
-        assignment=store.assignment,
+        settings=store.terms.settings,
+        versions=store.plan.versions,
         out_of=out_of,
         graded=len(scores),
         mean=fmean(scores) if scores else None,
         median=median(scores) if scores else None,
-        bins=histogram([each for each in outcomes if each.status == "graded"]),
-        handed_in=sum(each.handed_in for each in outcomes),
-        pending=[each for each in outcomes if each.status == "pending"],
-        absent=[each for each in outcomes if each.status == "nothing handed in"],
-        held=len(submissions.held(store)),
-        items=items(outcomes, parts),
-        lessons=lessons(outcomes, list(parts)),
-        alike=alike,
+        bins=histogram([each for each in summaries if each.status == "graded"]),
+        handed_in=sum(each.handed_in for each in summaries),
+        by_score=sorted((s for s in summaries if s.status == "graded"), key=lambda s: s.score),
+        pending=[each for each in summaries if each.status == "pending"],
+        absent=[each for each in summaries if each.status == "nothing handed in"],
+        held=sum(bool(row.held) for row in store.submissions()),
+        items=items(summaries, parts),
+        lessons=lessons(summaries, list(parts)),
+        copies=copies,
         labels=list(parts),
-        names={each.student.id: each.student.name for each in outcomes},
+        names={each.student.id: each.student.name for each in summaries},
     )
 
 
-def histogram(outcomes: Sequence[Outcome]) -> list[Bin]:
+def histogram(summaries: Sequence[Summary]) -> list[Bin]:
     counts = Counter(
-        min(int(_BINS * each.score / each.out_of), _BINS - 1) for each in outcomes if each.out_of
+        min(int(_BINS * each.score / each.out_of), _BINS - 1) for each in summaries if each.out_of
     )
     return [Bin(100 * index // _BINS, counts[index]) for index in range(_BINS)]
 
 
-def alike(store: Store, outcomes: Sequence[Outcome]) -> list[Likeness]:
-    keys = {each.holder: each.keys for each in outcomes}
-    for holder in store.stems():
-        if holder not in keys:  # a version that nobody is recorded as having sat
-            problems = store.paper(holder).problems
-            keys[holder] = rounded_keys([part for _, _, part in labelled(problems)])
-    return list(likenesses(outcomes, keys))
+def possible_copies(store: Store, summaries: Sequence[Summary]) -> list[PossibleCopy]:
+    keys = {each.paper: each.keys for each in summaries}
+    for paper in store.stems():
+        if paper not in keys:  # a version that nobody is recorded as having sat
+            problems = store.paper(paper).problems
+            keys[paper] = rounded_keys([part for _, _, part in labelled(problems)])
+    return list(find_copies(summaries, keys))

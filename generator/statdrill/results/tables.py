@@ -1,18 +1,16 @@
 """The rows of scores.csv, parts.csv, review.csv and mail-merge.csv."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from shlex import quote
 from typing import TypeAlias
 
-from statdrill.assignment.store import Store
-from statdrill.assignment.submissions import Stored, held
-from statdrill.errors import listed
+from statdrill.errors import argument
 from statdrill.render.phrases import score
-from statdrill.results.marks import MarkedPaper, MarkedPart, scripts
-from statdrill.results.outcome import Outcome, mark_class
+from statdrill.results.marks import MarkedPaper, MarkedPart
+from statdrill.results.review import ReviewItem
+from statdrill.results.summary import Summary
 
-Row: TypeAlias = tuple[str, ...]
+Cells: TypeAlias = tuple[str, ...]
 
 PART_COLUMNS = (
     "student",
@@ -26,12 +24,11 @@ PART_COLUMNS = (
     "note",
     "source",
 )
-REVIEW_COLUMNS = ("student", "name", "part", "typed", "reason", "source", "adjust")
 
 
-def scores(outcomes: Sequence[Outcome], versions: bool) -> Iterator[Row]:
+def scores(summaries: Sequence[Summary], versions: bool) -> Iterator[Cells]:
     yield ("student", "name", "score", "out_of", "pending", "status", *["version"] * versions)
-    for each in outcomes:
+    for each in summaries:
         yield (
             each.student.id,
             each.student.name,
@@ -43,11 +40,11 @@ def scores(outcomes: Sequence[Outcome], versions: bool) -> Iterator[Row]:
         )
 
 
-def parts(marked: MarkedPaper) -> Iterator[Row]:
+def parts(marked: MarkedPaper) -> Iterator[Cells]:
     for each in marked.parts.values():
         mark = each.mark
         yield (
-            marked.script.student.id,
+            marked.work.student.id,
             each.label,
             mark.typed,
             mark.read_as,
@@ -56,58 +53,35 @@ def parts(marked: MarkedPaper) -> Iterator[Row]:
             score(each.points),
             "0" if each.part.dropped else score(each.part.points),
             _note(each),
-            each.submission.work.place if each.submission else "",
+            each.submission.place if each.submission else "",
         )
 
 
-def to_review(store: Store) -> list[Row]:
-    """The rows of review.csv, as things stand."""
-    rows = [review_held(row, store.assignment.versions) for row in held(store)]
-    for batch in mark_class(store, scripts(store), lambda ps: [r for p in ps for r in review(p)]):
-        rows += batch
-    return rows
+def review(items: Iterable[ReviewItem], versions: bool) -> Iterator[Cells]:
+    yield ("student", "name", "part", "typed", "reason", "source", "adjust")
+    for each in items:
+        how = ", or ".join(actions(each, versions))
+        yield (*each[:5], each.submission.place, how)
 
 
-def review(marked: MarkedPaper) -> Iterator[Row]:
-    student = marked.script.student
-    for each in marked.parts.values():
-        if each.pending and each.submission:
-            place = f"{quote(student.id)} {each.label}"
-            yield (
-                student.id,
-                student.name,
-                each.label,
-                each.mark.typed,
-                each.pending,
-                each.submission.work.place,
-                f"read {place} ANSWER, or mark {place} POINTS",
-            )
+def actions(item: ReviewItem, versions: bool) -> list[str]:
+    """The `adjust` actions that settle it."""
+    if item.label:
+        place = f"{argument(item.student)} {item.label}"
+        return [f"read {place} ANSWER", f"mark {place} POINTS"]
+    row = item.submission
+    if row.student and not versions:
+        return [f"accept {row.number}", f"discard {row.number}"]
+    whose = argument(row.candidates[0]) if len(row.candidates) == 1 else "STUDENT"
+    version = " --version LETTER" if versions and not row.version else ""
+    return [f"assign {row.number} {whose}{version}", f"discard {row.number}"]
 
 
-def review_held(row: Stored, versions: bool) -> Row:
-    work = row.work
-    written = [cell for cell in work.identity.values() if cell]
-    reason = work.reason
-    if len(written) > 1:
-        reason += f" It gives {listed(written)}."
-    if work.candidates and not versions:
-        reason += f" It may be from {listed(work.candidates)}."
-    whose = quote(work.candidates[0]) if len(work.candidates) == 1 else "STUDENT"
-    version = " --version LETTER" if versions and not work.version else ""
-    how = f"assign {row.number} {whose}{version}, or discard {row.number}"
-    return (next(iter(written), ""), work.name, "", typed(row), reason, work.place, how)
-
-
-def typed(row: Stored) -> str:
-    cells = [f"{label}: {text}" for label, text in row.work.answers.items()]
-    return "; ".join(cells + [f"{label} cleared" for label in row.work.cleared])
-
-
-def mail_merge(outcomes: Sequence[Outcome], folder: Path, handout: str | None) -> Iterator[Row]:
+def mail_merge(summaries: Sequence[Summary], folder: Path, handout: str | None) -> Iterator[Cells]:
     """Mail programs want whole paths. `handout` is an extension, if students have their own."""
     yield ("student", "name", "email", "handout", "feedback", "score", "out_of", "status")
     handouts, feedback = folder.resolve() / "handouts", folder.resolve() / "results" / "feedback"
-    for each in outcomes:
+    for each in summaries:
         student = each.student
         yield (
             student.id,

@@ -1,14 +1,12 @@
 """The site of `statdrill serve`: a secret link is the only way to any page."""
 
-import secrets
-import threading
 from pathlib import Path
 from typing import Any
 
 from flask import Flask, abort, g, request
 
-from statdrill.assignment import seats
-from statdrill.assignment.store import Store
+from statdrill.assignment import links
+from statdrill.assignment.assignment import Assignment
 from statdrill.web import guards, instructor, student
 from statdrill.web.address import Address
 from statdrill.web.site import Clock, new_app, page, utc_now
@@ -17,25 +15,21 @@ _UNKNOWN = "This link opens nothing. Check that you copied all of it, or ask you
 
 
 def class_app(folder: Path, address: Address, clock: Clock = utc_now) -> Flask:
-    """Views find `store`, `now`, `writing` and, on a student's pages, `student` in Flask's `g`."""
+    """Views find `assignment`, `now` and, on a student's pages, `student` in Flask's `g`."""
     app, limiter = new_app(address), guards.Limiter()
-    # Writers that queue here go at once in turn; left to SQLite, they would sleep and poll.
-    writing = threading.Lock()
     app.register_blueprint(student.pages, url_prefix="/s/<secret>")
     app.register_blueprint(instructor.pages, url_prefix="/instructor/<secret>")
 
     @app.before_request
     def admit() -> None:
-        g.now, g.writing, g.address = clock(), writing, address
+        g.now = clock()
         g.secret = (request.view_args or {}).pop("secret", "")
-        if seats.SECRET.fullmatch(g.secret):
-            g.store = Store(folder)
-            # Otherwise a power cut just after a commit could still undo it.
-            g.store.db.execute("PRAGMA synchronous = EXTRA")
+        if links.SECRET.fullmatch(g.secret):
+            g.assignment = Assignment(folder)
             if request.blueprint == "instructor":
-                if secrets.compare_digest(g.secret, seats.instructor_secret(g.store)):
+                if links.is_instructor(g.assignment.store, g.secret):
                     return limiter.admit("instructor", guards.PAGES)
-            elif found := seats.holder(g.store, g.secret):
+            elif found := links.student_with(g.assignment.store, g.secret):
                 g.student = found
                 # A burst of typing must never use up the allowance for submitting.
                 typing = request.form.get("action") == "autosave"
@@ -52,8 +46,8 @@ def class_app(folder: Path, address: Address, clock: Clock = utc_now) -> Flask:
 
     @app.teardown_request
     def close(_: BaseException | None) -> None:
-        if "store" in g:
-            g.store.db.close()
+        if "assignment" in g:
+            g.assignment.store.close()
 
     @app.get("/")
     def front() -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from flask import Flask, Response, abort, request
 
-from statdrill.assignment.seats import SECRET
+from statdrill.assignment.links import SECRET
 from statdrill.web.address import Address
 
 MAX_BODY_BYTES = 500_000

@@ -1,16 +1,20 @@
 """The instructor's pages: who has submitted, the terms, extensions, release and the report."""
 
-from datetime import datetime, tzinfo
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
 from typing import get_args
 
+import msgspec
 from flask import Blueprint, abort, g, request
 from msgspec.structs import replace
 from werkzeug import Response
 
-from statdrill.assignment import seats, submissions
-from statdrill.results.grade import report_page
-from statdrill.settings import MAX_TRIES, Release
-from statdrill.web import desk
+from statdrill.assignment.assignment import Assignment, SawSolutions
+from statdrill.errors import UserError
+from statdrill.record.terms import Account, Released, Terms
+from statdrill.results.report import current_report
+from statdrill.settings import MAX_TRIES, Settings, read_moment
 from statdrill.web.site import page, see
 
 pages = Blueprint("instructor", __name__)
@@ -18,98 +22,106 @@ pages = Blueprint("instructor", __name__)
 
 @pages.get("")
 def overview() -> str:
-    with g.writing:
-        secrets = seats.student_secrets(g.store)
-        seats.collect(g.store, g.now)
-    handed_in = {row.student for row in submissions.everything(g.store) if row.state == "counted"}
-    return page(
-        "instructor.html",
-        terms=seats.terms(g.store),
-        students=[student for student in g.store.students() if student.id in secrets],
-        seats=seats.everyone(g.store),
-        handed_in=handed_in,
-        class_access=seats.terms(g.store).access(seats.Seat(), g.now),
-        now=g.now,
-        zone=_zone(),
-        most=MAX_TRIES,
-        did=request.args.get("did", ""),
-    )
+    return _overview(request.args.get("did", ""))
 
 
 @pages.get("/report")
 def report() -> str:
-    with g.writing:
-        seats.collect(g.store, g.now)
-    return report_page(g.store)
+    _assignment().collect_drafts(g.now)
+    return current_report(_assignment().store)
 
 
 @pages.post("/terms")
-def change() -> Response:
-    form = request.form
-    tries = form.get("tries", 0, int) if form.get("tries") else None
-    if tries is not None and not 1 <= tries <= MAX_TRIES:
-        abort(400, f"Go back and give 1 to {MAX_TRIES} tries, or leave the box empty.")
-    when = {name: form[name] for name in ("verdicts", "solutions")}
-    if not set(when.values()) <= set(get_args(Release)):
-        abort(400, "Go back and choose when marks and solutions appear.")
-    with g.writing, g.store.transaction():
-        seats.collect(g.store, g.now)
-        seats.change_terms(g.store, {"deadline": _moment("deadline"), "tries": tries, **when})
+def change() -> Response | str:
+    form, before = request.form, _assignment().store.terms
+    asked = {"deadline": _moment("deadline"), "tries": form["tries"] or None}
+    asked |= {name: form[name] for name in ("verdicts", "solutions")}
+    try:
+        settings = msgspec.to_builtins(before.settings) | asked
+        terms = replace(before, settings=msgspec.convert(settings, Settings, strict=False))
+    except msgspec.ValidationError:
+        abort(400, f"Go back and give 1 to {MAX_TRIES} tries or none, and say when results appear.")
+    effects = _immediate_effects(before, terms)
+    if any(effects.values()) and "confirmed" not in form:
+        return page("confirm-terms.html", terms=terms, effects=effects, form=form, now=g.now)
+    _assignment().set_terms(terms, g.now)
     return see(".overview", did="terms")
 
 
 @pages.post("/release")
 def release() -> Response:
-    what = request.form["what"]
-    if what not in ("nothing", "verdicts", "solutions"):
-        abort(400)
-    with g.writing, g.store.transaction():
-        seats.collect(g.store, g.now)
-        seats.release(g.store, what)
-        seats.collect(g.store, g.now)
+    what = next((each for each in get_args(Released) if each == request.form["what"]), None)
+    _assignment().release(what or abort(400), g.now)
     return see(".overview", did="release")
 
 
 @pages.post("/extend")
 def extend() -> Response:
-    with g.writing, g.store.transaction():
-        student = _student()
-        seat, until = seats.collected(g.store, student, g.now), _moment("until")
-        reopened = seat.saw_solutions and "anyway" in request.form
-        if until and seat.saw_solutions and not reopened:
-            abort(
-                400, "This student has seen the solutions. To go ahead, go back and tick the box."
-            )
-        seats.put(g.store, student, replace(seat, extension=until, reopened=reopened))
-    return see(".overview", did="extend")
+    student, anyway = request.form["student"], "anyway" in request.form
+    with _refusing():
+        if "try" in request.form:
+            _assignment().add_try(student, g.now, anyway)
+        else:
+            _assignment().extend(student, _moment("until"), g.now, anyway)
+    return see(".overview", did="extend", student=student)
 
 
 @pages.post("/accept")
-def accept() -> Response:
-    with g.writing:
-        desk.accept(g.store, _student())
+def accept() -> Response | tuple[str, int]:
+    student, shown = request.form["student"], _moment("saved")
+    try:
+        _assignment().served(student, g.now).accept_draft(shown)
+    except UserError:
+        return _overview("stale"), 409
     return see(".overview", did="accept")
 
 
-def _student() -> str:
-    if (student := request.form["student"]) not in seats.student_secrets(g.store):
-        abort(400, "Go back and choose a student from the list.")
-    return student
+def _assignment() -> Assignment:
+    assignment: Assignment = g.assignment
+    return assignment
 
 
-def _zone() -> tzinfo | None:
-    """Times on the page are in the zone of the bank's deadline, or else in this computer's."""
-    deadline: datetime | None = g.store.assignment.settings.deadline
-    return deadline.tzinfo if deadline else None
+def _overview(did: str) -> str:
+    _assignment().collect_drafts(g.now)
+    store = _assignment().store
+    terms, accounts = store.terms, store.accounts()
+    return page(
+        "instructor.html",
+        terms=terms,
+        students=[each for each in store.students() if each.id in accounts],
+        accounts=accounts,
+        access={id: terms.access(account, g.now) for id, account in accounts.items()},
+        handed_in={row.student for row in store.submissions() if row.counts},
+        class_access=terms.access(Account(), g.now),
+        now=g.now,
+        most=MAX_TRIES,
+        did=did,
+        extended=request.args.get("student", ""),
+    )
+
+
+def _immediate_effects(before: Terms, after: Terms) -> dict[str, int]:
+    """For how many students the new terms would at once do something that cannot be undone."""
+    accounts = _assignment().store.accounts().values()
+    pairs = [(before.access(each, g.now), after.access(each, g.now)) for each in accounts]
+    return {
+        "closed": sum(old.open and not new.open for old, new in pairs),
+        "verdicts": sum(new.verdicts and not old.verdicts for old, new in pairs),
+        "solutions": sum(new.solutions and not old.solutions for old, new in pairs),
+    }
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except SawSolutions:
+        abort(400, "This student has seen the solutions. To go ahead, go back and tick the box.")
+    except UserError as error:
+        abort(400, f"Nothing was changed: {error}")
 
 
 def _moment(field: str) -> datetime | None:
-    if not (text := request.form[field]):
-        return None
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        moment = datetime.min
-    if not 2000 <= moment.year < 3000:
-        abort(400, "Go back and give a date and time, such as 2030-01-31T17:00.")
-    return moment if moment.tzinfo else moment.replace(tzinfo=_zone()).astimezone(_zone())
+    with _refusing():
+        text = request.form[field]
+        return read_moment(text, _assignment().store.terms.zone) if text else None

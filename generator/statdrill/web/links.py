@@ -5,9 +5,9 @@ import sqlite3
 import threading
 from pathlib import Path
 
-from statdrill.assignment import seats
-from statdrill.assignment.store import Store
+from statdrill.assignment.links import give_secrets
 from statdrill.errors import UserError
+from statdrill.record.store import Store
 from statdrill.tables.write import csv_bytes, csv_text, write_whole
 
 STUDENTS = Path("instructor", "links.csv")
@@ -17,10 +17,10 @@ _POLL_SECONDS = 2
 
 def check_servable(folder: Path) -> None:
     with Store(folder) as store:
-        assignment = store.assignment
-    if assignment.versions or assignment.kind not in ("homework", "exam"):
+        plan = store.plan
+    if plan.versions or plan.kind not in ("homework", "exam"):
         raise UserError(
-            f"{folder}: these papers are {'lettered versions' if assignment.versions else 'drills'}"
+            f"{folder}: these papers are {'lettered versions' if plan.versions else 'drills'}"
             ", which belong to no student, so nobody can be given a link. Issue the bank to a new "
             "folder with `statdrill homework` or `statdrill exam` and --roster."
         )
@@ -29,8 +29,10 @@ def check_servable(folder: Path) -> None:
 def write_links(folder: Path, url: str) -> str:
     """Give everyone a link, bring both files up to date, and return the instructor's link."""
     with Store(folder) as store:
-        students, secrets = store.students(), seats.student_secrets(store)
-        own = f"{url}/instructor/{seats.instructor_secret(store)}"
+        students = store.students()
+        give_secrets(store)
+        secrets = store.secrets()
+        own = f"{url}/instructor/{store.instructor_secret}"
     rows = [(s.id, s.name, s.email, f"{url}/s/{secrets[s.id]}") for s in students]
     table = csv_bytes(csv_text([("student", "name", "email", "link"), *rows]))
     for path, content in ((folder / STUDENTS, table), (folder / INSTRUCTOR, f"{own}\n".encode())):

@@ -1,5 +1,6 @@
 """Change an assignment's folder safely: one command at a time, and whole files or none."""
 
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -9,9 +10,9 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from statdrill.assignment.store import RECORD, Store
 from statdrill.database import failure
 from statdrill.errors import UserError, abridged
+from statdrill.record.store import RECORD, Store
 
 _WAIT_SECONDS = 600
 
@@ -44,14 +45,16 @@ class Staged(NamedTuple):
 class Staging:
     """Files are made out of sight, and move into place only when all of them are ready.
 
-    Hold the folder's lock. `write` may be called from worker processes; pass what it returns to
-    `record` inside the store's transaction, and call `publish` once that has committed.
+    `write` may be called from worker processes. Pass what it returns to `record`, and call
+    `publish` or `renew` once that has committed.
     """
 
     def __init__(self, store: Store) -> None:
         self.store = store
         self.root = store.folder / RECORD.with_name(".partial")
         self.staged: list[Staged] = []
+        self.busy: list[str] = []
+        """The files that stay out of date, because another program has them open."""
         self._made: set[str] = set()
 
     def __enter__(self) -> "Staging":
@@ -73,7 +76,7 @@ class Staging:
         """Remember what we wrote, to tell it later from what the user has edited."""
         files = list(files)
         with self.store.transaction():
-            self.store.db.executemany("INSERT OR IGNORE INTO written VALUES (?, ?)", files)
+            self.store.add_written(files)
         self.staged += files
 
     def publish(self) -> list[str]:
@@ -90,10 +93,11 @@ class Staging:
                 continue
             target = folder / path
             present = _digest(target.read_bytes()) if target.exists() else None
-            if present is not None and present != digest and not _wrote(self.store, path, present):
+            if present is not None and present != digest and not self.store.wrote(path, present):
                 edited.append(path)
             elif present != digest:
-                (self.root / path).replace(target)
+                with self._unless_busy(path):
+                    (self.root / path).replace(target)
         return edited
 
     def renew(self, top: str) -> list[tuple[str, str]]:
@@ -102,22 +106,40 @@ class Staging:
         A file that the user edited makes way. Returns the old and the new name of each of those.
         """
         store, current = self.store, dict(self.staged)
-        query = "SELECT path, digest FROM written WHERE path GLOB ?"
-        earlier = store.db.execute(query, (f"{top}/*",)).fetchall()
-        edited = []
+        earlier = store.written(top)
+        renamed = []
         for path in sorted({path for path, _ in earlier} - current.keys()):
-            if is_as_written(store, path):
-                (store.folder / path).unlink()
-            elif (store.folder / path).exists():
-                edited.append(path)
-        renamed = [(path, self._set_aside(path)) for path in edited]
+            with self._unless_busy(path):
+                if is_as_written(store, path):
+                    (store.folder / path).unlink()
+                elif (store.folder / path).exists():
+                    renamed.append((path, self._set_aside(path)))
         for path in self.publish():
-            renamed.append((path, self._set_aside(path)))
-            (self.root / path).replace(store.folder / path)
+            with self._unless_busy(path):
+                renamed.append((path, self._set_aside(path)))
+                (self.root / path).replace(store.folder / path)
         with store.transaction():
-            gone = [(path, digest) for path, digest in earlier if current.get(path) != digest]
-            store.db.executemany("DELETE FROM written WHERE path = ? AND digest = ?", gone)
+            replaced = [(path, digest) for path, digest in earlier if current.get(path) != digest]
+            store.forget_written(each for each in replaced if each[0] not in self.busy)
         return renamed
+
+    def busy_notice(self, again: str) -> list[str]:
+        """`again` says what rewrites the files."""
+        text = (
+            f"Out of date, because another program has it open: {abridged(self.busy, 5)}."
+            f" Everything else is done. Close it, and {again}."
+        )
+        return [text] if self.busy else []
+
+    @contextmanager
+    def _unless_busy(self, path: str) -> Iterator[None]:
+        """Windows lets nobody replace a file that is open in Excel. The others must not wait."""
+        try:
+            yield
+        except PermissionError:
+            if not os.access((self.store.folder / path).parent, os.W_OK):
+                raise
+            self.busy.append(path)
 
     def _set_aside(self, path: str) -> str:
         old = PurePosixPath(path)
@@ -130,12 +152,7 @@ class Staging:
 def is_as_written(store: Store, path: str) -> bool:
     """Whether the file is there, and nobody has edited it."""
     target = store.folder / path
-    return target.is_file() and _wrote(store, path, _digest(target.read_bytes()))
-
-
-def _wrote(store: Store, path: str, digest: bytes) -> bool:
-    query = "SELECT 1 FROM written WHERE path = ? AND digest = ?"
-    return store.db.execute(query, (path, digest)).fetchone() is not None
+    return target.is_file() and store.wrote(path, _digest(target.read_bytes()))
 
 
 def kept_notice(edited: list[str]) -> list[str]:

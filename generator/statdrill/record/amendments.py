@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from statdrill.algebra.numbers import Q, rounded, unit
 from statdrill.problem import GUARD_PLACES, Part, Problem, Record, Tolerance, covering, part_labels
-from statdrill.student import Student
 
 EVERYONE = ""
 _DROPPED = "**Dropped.** This part does not count towards the score."
@@ -21,7 +20,7 @@ class Amendment(Record, frozen=True):
 
 
 def amended(
-    problems: list[Problem], amendments: Mapping[str, Amendment], holder: Student
+    problems: list[Problem], amendments: Mapping[str, Amendment], paper: str
 ) -> list[Problem]:
     if not amendments:
         return problems
@@ -31,7 +30,7 @@ def amended(
             return part
         if change.tolerance is not None:
             part = with_tolerance(part, change.tolerance)
-        right = change.right.get(holder.id, change.right.get(EVERYONE))
+        right = change.right.get(paper, change.right.get(EVERYONE))
         if right and (index := option(part, right)) is not None:
             part = with_right_option(part, index)
         if change.dropped:

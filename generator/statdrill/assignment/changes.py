@@ -1,10 +1,15 @@
-"""Check what an instructor asks for, and make the adjustment that does it."""
+"""The changes that an instructor can ask for. Each is checked, and becomes an adjustment."""
 
-from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 from statdrill.algebra.numbers import ZERO, exact
-from statdrill.assignment import submissions
-from statdrill.assignment.adjustments import (
+from statdrill.errors import UserError, listed, located, suggest
+from statdrill.intake.submission import Submission
+from statdrill.problem import Part, labelled, read_tolerance
+from statdrill.reading.answer import read
+from statdrill.reading.prompt import Prompt
+from statdrill.record.adjustments import (
+    Accept,
     Adjustment,
     Assign,
     Choose,
@@ -15,16 +20,78 @@ from statdrill.assignment.adjustments import (
     Ruling,
     Settle,
 )
-from statdrill.assignment.amendments import EVERYONE, option
-from statdrill.assignment.store import Store
-from statdrill.assignment.submissions import Stored
-from statdrill.errors import UserError, listed, located, suggest
-from statdrill.problem import Part, labelled, read_tolerance
-from statdrill.reading.answer import read
+from statdrill.record.amendments import option
+from statdrill.record.store import Store
 from statdrill.render.phrases import points, score
-from statdrill.results.marks import MarkedPaper, MarkedPart, marked_paper, parts_of, scripts
-from statdrill.results.outcome import mark_class
+from statdrill.results.marks import (
+    MarkedPaper,
+    MarkedPart,
+    class_work,
+    mark_class,
+    marked_paper,
+    parts_of,
+)
 from statdrill.roster.identity import same_id
+
+
+class ReadAs(NamedTuple):
+    """Mark the student's answer as if they had typed `text`."""
+
+    student: str
+    label: str
+    text: str
+
+
+class MarkByHand(NamedTuple):
+    student: str
+    label: str
+    points: str
+
+
+class MarkRest(NamedTuple):
+    """Full marks, or none, for every answer that is pending."""
+
+    right: bool
+
+
+class AcceptHeld(NamedTuple):
+    submissions: list[int]
+
+
+class SetTolerance(NamedTuple):
+    label: str
+    written: str
+
+
+Change: TypeAlias = (
+    ReadAs | MarkByHand | MarkRest | AcceptHeld | SetTolerance
+    | Assign | Discard | Correct | Choose | Drop
+)  # fmt: skip
+"""The last five are adjustments already."""
+
+
+def checked(store: Store, change: Change) -> Adjustment:
+    match change:
+        case ReadAs():
+            return _reading(store, *change)
+        case MarkByHand():
+            return _by_hand(store, *change)
+        case MarkRest(right):
+            return _rest(store, right)
+        case AcceptHeld(numbers):
+            return Accept([_assign(store, Assign(number, "")) for number in numbers])
+        case SetTolerance(label, written):
+            return _retolerate(store, label, written)
+        case Assign():
+            return _assign(store, change)
+        case Discard(numbers):
+            return Discard([_submission(store, number).number for number in numbers])
+        case Choose():
+            return _choose(store, change)
+        case Correct(label) | Drop(label):
+            if part_of(store, label).dropped and isinstance(change, Drop):
+                raise UserError(f"{label} is already dropped. Undo that to bring it back.")
+            return change
 
 
 def part_of(store: Store, label: str) -> Part:
@@ -34,21 +101,19 @@ def part_of(store: Store, label: str) -> Part:
     return parts[label][1]
 
 
-def reading(store: Store, student: str, label: str, text: str) -> Settle:
-    """Mark the student's answer as if they had typed `text`."""
+def _reading(store: Store, student: str, label: str, text: str) -> Settle:
     each = _answer(store, student, label)
     if not each.submission:
         raise UserError(
             f"'{student}' gave no answer to {label}. Type one into answer-sheet.csv, or use `mark`."
         )
-    part = each.part
-    found = read(text, part.kind, unit=part.unit, variable=part.variable, options=part.options)
+    found = read(text, Prompt.of(each.part))
     if found.status != "read":
         raise UserError(f"{listed([text])} cannot be read as an answer to {label}. {found.message}")
     return Settle([Ruling(*_ruled(student, each), read_as=text)])
 
 
-def by_hand(store: Store, student: str, label: str, written: str) -> Settle:
+def _by_hand(store: Store, student: str, label: str, written: str) -> Settle:
     each = _answer(store, student, label)
     worth, given = each.part.points, exact(written)
     given = worth if given == exact(score(worth)) else given
@@ -57,46 +122,42 @@ def by_hand(store: Store, student: str, label: str, written: str) -> Settle:
     return Settle([Ruling(*_ruled(student, each), points=given)])
 
 
-def the_rest(store: Store, right: bool) -> Settle:
-    """Full marks, or none, for every answer that is pending."""
-
+def _rest(store: Store, right: bool) -> Settle:
     def rulings(papers: list[MarkedPaper]) -> list[Ruling]:
         return [
-            Ruling(*_ruled(marked.script.student.id, each), points=each.part.points * right)
+            Ruling(*_ruled(marked.work.student.id, each), points=each.part.points * right)
             for marked in papers
             for each in marked.parts.values()
             if each.pending
         ]
 
-    found = [each for batch in mark_class(store, scripts(store), rulings) for each in batch]
+    found = [each for batch in mark_class(store, class_work(store), rulings) for each in batch]
     if not found:
-        raise UserError("no answer is pending. A held row is settled with `assign` or `discard`.")
+        raise UserError("no answer is pending. Held work is accepted, assigned or discarded.")
     return Settle(found)
 
 
-def assign(store: Store, number: int, student: str | None, version: str | None) -> Assign:
-    row, papers = _submission(store, number), store.stems()
-    if not store.assignment.versions:
-        if version:
+def _assign(store: Store, wanted: Assign) -> Assign:
+    """With no student or version given, they are those that the submission names."""
+    number, papers = wanted.submission, store.stems()
+    row = _submission(store, number)
+    student = wanted.student.strip() or (row.owners[0] if len(row.owners) == 1 else "")
+    if not store.plan.versions:
+        if wanted.version:
             raise UserError("this assignment has no versions. Leave out --version.")
         if student not in papers:
-            fix = suggest(student or "", papers)
+            fix = suggest(student, papers)
             raise UserError(f"say which student on the roster submission {number} is from. {fix}")
-        return Assign(number, student or "")
-    student = same_id((student or row.student or next(iter(row.work.candidates), "")).strip())
-    version = (version or row.version).upper()
+        return Assign(number, student)
+    version = (wanted.version or row.version).upper()
     if not student:
         raise UserError(f"submission {number} names no student. Give their id after the number.")
     if version not in papers:
         raise UserError(f"say with --version which paper was sat. {suggest(version, papers)}")
-    return Assign(number, student, version)
+    return Assign(number, same_id(student), version)
 
 
-def discard(store: Store, numbers: Sequence[int]) -> Discard:
-    return Discard([_submission(store, number).number for number in numbers])
-
-
-def retolerate(store: Store, label: str, written: str) -> Retolerate:
+def _retolerate(store: Store, label: str, written: str) -> Retolerate:
     if (kind := part_of(store, label).kind) in ("count", "choice"):
         action = "option" if kind == "choice" else "answer"
         raise UserError(f"{label} is a {kind}, which is exact. Use `{action}`, `mark` or `drop`.")
@@ -106,48 +167,44 @@ def retolerate(store: Store, label: str, written: str) -> Retolerate:
 
 def earned_by_mistakes(store: Store, label: str) -> list[str]:
     """A notice if a known mistake now lies within what the part accepts."""
-    assignment, earning = store.assignment, []
-    for holder in store.stems():
-        packed = store.packed(holder)
-        issued, now = (
-            next(part for at, _, part in labelled(each.paper(assignment).problems) if at == label)
-            for each in (packed._replace(amendments={}), packed)
-        )
-        earning += [holder] * (len(now.mistakes) < len(issued.mistakes))
+
+    def mistakes(paper: str, amended: bool) -> int:
+        return len(_on_paper(store, paper, label, amended).mistakes)
+
+    earning = [paper for paper in store.stems() if mistakes(paper, True) < mistakes(paper, False)]
     text = f"A known mistake now earns the mark for {label} on the papers of {listed(earning)}."
     return [text] if earning else []
 
 
-def choose(store: Store, label: str, name: str, paper: str | None) -> Choose:
+def _choose(store: Store, wanted: Choose) -> Choose:
     """Make another option the right one. Options are shuffled, so a letter is for one paper."""
+    label, name, papers = wanted.label, wanted.option, store.stems()
     if not part_of(store, label).options:
         raise UserError(f"{label} is not a choice. Correct it with `answer`.")
-    papers = store.stems()
-    paper = paper.upper() if paper and store.assignment.versions else paper
-    if paper is not None and paper not in papers:
+    paper = wanted.paper.upper() if store.plan.versions else wanted.paper
+    if paper and paper not in papers:
         raise UserError(f"there is no paper '{paper}'. {suggest(paper, papers)}")
-    if paper is None and len(name) == 1:
+    if not paper and len(name) == 1:
         raise UserError(
             f"the options of {label} are in a different order on each paper. Say whose letter this"
             f" is with --paper, or name the option as `parts {label}` lists it."
         )
-    assignment, lacking = store.assignment, []
-    for holder in [paper] if paper else papers:
-        problems = store.packed(holder)._replace(amendments={}).paper(assignment).problems
-        part = next(part for at, _, part in labelled(problems) if at == label)
-        lacking += [holder] * (option(part, name) is None)
-    if lacking:
+    if lacking := [
+        each
+        for each in ([paper] if paper else papers)
+        if option(_on_paper(store, each, label, amended=False), name) is None
+    ]:
         raise UserError(
             f"{listed([name])} is not exactly one option of {label} on the papers of"
             f" {listed(lacking)}. See `parts {label}`; or correct each with --paper, or drop it."
         )
-    return Choose(label, name, paper or EVERYONE)
+    return Choose(label, name, paper)
 
 
-def drop(store: Store, label: str) -> Drop:
-    if part_of(store, label).dropped:
-        raise UserError(f"{label} is already dropped. To bring it back, use `list` and `undo`.")
-    return Drop(label)
+def _on_paper(store: Store, id: str, label: str, amended: bool) -> Part:
+    packed = store.packed(id) if amended else store.packed(id)._replace(amendments={})
+    paper = packed.unpacked(store.plan, store.terms.settings)
+    return next(part for at, _, part in labelled(paper.problems) if at == label)
 
 
 def describe(adjustment: Adjustment) -> str:
@@ -163,6 +220,8 @@ def describe(adjustment: Adjustment) -> str:
             return (
                 f"count submission {number} for {student}{f', version {version}' * bool(version)}"
             )
+        case Accept(assigned):
+            return f"count submission {', '.join(str(each.submission) for each in assigned)}"
         case Discard(numbers):
             return f"discard submission {', '.join(map(str, numbers))}"
         case Retolerate(label, written):
@@ -182,11 +241,11 @@ def _answer(store: Store, student: str, label: str) -> MarkedPart:
 
 def _ruled(student: str, each: MarkedPart) -> tuple[str, str, str, int]:
     row = each.submission
-    damaged = row is not None and each.label in row.work.damaged
+    damaged = row is not None and each.label in row.damaged
     return student, each.label, each.mark.typed, row.number if row and damaged else 0
 
 
-def _submission(store: Store, number: int) -> Stored:
-    if row := submissions.numbered(store, number):
+def _submission(store: Store, number: int) -> Submission:
+    if row := store.submission(number):
         return row
     raise UserError(f"there is no submission {number}. `list` and `history` give their numbers.")

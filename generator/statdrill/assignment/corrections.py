@@ -1,15 +1,12 @@
 """Correct a part's answer after issue: new keys from the same numbers, under the same questions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from statdrill.algebra.numbers import Q, decimal
-from statdrill.assignment import adjustments
-from statdrill.assignment.adjustments import Adjustment, Correct
-from statdrill.assignment.amendments import with_right_option, with_tolerance
-from statdrill.assignment.store import Store, pack, unpack
 from statdrill.authoring.fields import listed
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer
@@ -18,34 +15,30 @@ from statdrill.drawing.multiple_choice import OPTIONS
 from statdrill.errors import UserError, located
 from statdrill.problem import Part, Problem, Value, letter, part_labels
 from statdrill.reading.answer import read
+from statdrill.reading.prompt import Prompt
+from statdrill.record.adjustments import Adjustment, Correct
+from statdrill.record.amendments import with_right_option, with_tolerance
+from statdrill.record.store import Store, pack, unpack
 from statdrill.render import html
 
 
-def correct(store: Store, label: str, expression: str) -> tuple[int, list[str]]:
-    """Returns the adjustment's number, and every part whose key it changed.
+class Reworked(NamedTuple):
+    """One problem worked out again for every paper, and not yet stored."""
 
-    Hold the folder's lock, and regrade afterwards.
-    """
-    change = Correct(label, expression)
-    recipes, packed, changed = _reworked(store, label, [*adjustments.made(store).values(), change])
-    with store.transaction():
-        store.set_fact("recipes", recipes)
-        store.replace_problems(_number(label), packed)
-        return adjustments.add(store, change), changed
+    number: int
+    recipes: list[Recipe]
+    packed: dict[str, bytes]
+    changed: list[str]
+    """The labels of the parts whose key is now different."""
 
-
-def undo(store: Store, number: int, label: str) -> None:
-    others = [each for at, each in adjustments.made(store).items() if at != number]
-    recipes, packed, _ = _reworked(store, label, others)
-    with store.transaction():
-        store.set_fact("recipes", recipes)
-        store.replace_problems(_number(label), packed)
-        adjustments.remove(store, number)
+    def save(self, store: Store) -> None:
+        store.recipes = self.recipes
+        store.replace_problems(self.number, self.packed)
 
 
 def vocabulary(store: Store, label: str, problem: Problem) -> Iterator[tuple[str, str, str]]:
     """What a part's expression may use: each name, its value in `problem`, and its formula."""
-    recipe = _recipes(store)[_number(label) - 1]
+    recipe = store.recipes[_number(label) - 1]
     family = Family(recipe)
     template = family.template
     for name in (*family.givens, *template.let):
@@ -62,13 +55,11 @@ def vocabulary(store: Store, label: str, problem: Problem) -> Iterator[tuple[str
             break
 
 
-def _reworked(
-    store: Store, label: str, standing: list[Adjustment]
-) -> tuple[list[Recipe], dict[str, bytes], list[str]]:
-    """Under these adjustments: the recipes, each copy of the problem, and the keys that change."""
-    number, recipes, assignment = _number(label), _recipes(store), store.assignment
-    holders = list(store.stems())
-    first = unpack(store.packed(holders[0]).problems[number - 1])
+def reworked(store: Store, label: str, standing: Iterable[Adjustment]) -> Reworked:
+    """The problem that holds the part `label`, under these adjustments."""
+    number, recipes, plan = _number(label), store.recipes, store.plan
+    papers = list(store.stems())
+    first = unpack(store.packed(papers[0]).problems[number - 1])
     names = dict(zip(part_labels(number, first), [part.name for part in first.parts], strict=True))
     answers = {
         names[each.label]: each.expression
@@ -78,24 +69,24 @@ def _reworked(
     if Family(recipes[number - 1]).template.parts[names[label]].kind == "choice":
         raise UserError(f"{label} is a choice, which has no expression. Correct it with `option`.")
     given = answers.get(names[label], "")
-    if assignment.multiple_choice and len(given) == 1 and given in ascii_uppercase[:OPTIONS]:
+    if plan.multiple_choice and len(given) == 1 and given in ascii_uppercase[:OPTIONS]:
         raise UserError(f"to make a letter right, use `option {label} {given} --paper ID`.")
     recipe = recipes[number - 1] = replace(recipes[number - 1], answers=answers)
     # Errors then name the part, and not a template file that the instructor has not touched.
     unfiled = replace(recipe, source=replace(recipe.source, file=label))
-    dealer = Dealer(unfiled, f"{assignment.seed}/{number}")
+    dealer = Dealer(unfiled, f"{plan.seed}/{number}")
     packed: dict[str, bytes] = {}
     changed: set[str] = set()
-    for holder in holders:
-        issued = unpack(store.packed(holder).problems[number - 1])
-        with located(f"the paper of {holder}"):
+    for paper in papers:
+        issued = unpack(store.packed(paper).problems[number - 1])
+        with located(f"the paper of {paper}"):
             problem = _as_shown(issued, dealer.rework(issued))
             if not packed:
-                html.check(problem)
-        packed[holder] = pack(problem)
+                html.check(problem, issued=True)
+        packed[paper] = pack(problem)
         pairs = zip(names, issued.parts, problem.parts, strict=True)
         changed.update(at for at, old, new in pairs if old.key != new.key)
-    return recipes, packed, sorted(changed)
+    return Reworked(number, recipes, packed, sorted(changed))
 
 
 def _as_shown(issued: Problem, new: Problem) -> Problem:
@@ -125,9 +116,7 @@ def _part(old: Part, new: Part) -> Part:
 
 def _multiple_choice(old: Part, new: Part) -> Part:
     """The options stay, so the new key has to be one of them."""
-    values = [
-        read(text, new.kind, unit=new.unit, variable=new.variable).value for text in old.options
-    ]
+    values = [read(text, Prompt(new.kind, new.unit, new.variable)).value for text in old.options]
     shown: dict[Value, Value] = {(Q(index),): value for index, value in enumerate(values) if value}
     right = _nearest(new, new.key, shown)
     if right is None:
@@ -154,10 +143,6 @@ def _nearest(part: Part, value: Value, options: Mapping[Value, Value]) -> Value 
     gaps = {at: max(abs(a - b) for a, b in zip(value, o, strict=True)) for at, o in options.items()}
     best = min(gaps, key=gaps.__getitem__, default=None)
     return best if best and gaps[best] <= max(map(part.band, value)) else None
-
-
-def _recipes(store: Store) -> list[Recipe]:
-    return store.fact("recipes", list[Recipe]) or []
 
 
 def _number(label: str) -> int:

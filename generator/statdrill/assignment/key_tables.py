@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from statdrill.algebra.numbers import decimal
@@ -51,8 +52,17 @@ def answer_sheet(students: Sequence[Student], labels: Sequence[str], versions: b
     return csv_text([("student", "name", *labels), *rows])
 
 
-def add_rows(sheet: Path, students: Sequence[Student]) -> bool:
-    """Append late students to a sheet that has been typed into, leaving every byte of it as is."""
+def add_rows(folder: Path, students: Sequence[Student]) -> list[str]:
+    """Give late students rows in a sheet that has been typed into. Returns any notice."""
+    with suppress(PermissionError):
+        if not students or _append(folder / ANSWER_SHEET, students):
+            return []
+    ids = ", ".join(student.id for student in students)
+    return [f"{ANSWER_SHEET} is left as you saved it. Add rows for: {ids}"]
+
+
+def _append(sheet: Path, students: Sequence[Student]) -> bool:
+    """Every byte that is there stays as it is."""
     data = sheet.read_bytes()
     header = re.match(rb'(\xef\xbb\xbf)?"?student"?([,;\t])"?name[^\r\n]*', data)
     if not header or not (header[1] or all(student.id.isascii() for student in students)):

@@ -1,0 +1,74 @@
+"""Read an assignment's answer sheet and answer files into rows, by file."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from statdrill.assignment.key_tables import ANSWER_SHEET
+from statdrill.intake.submission import Submission
+from statdrill.record.staging import is_as_written
+from statdrill.record.store import Store
+from statdrill.results.marks import parts_of
+
+_SHEET_COPY = re.compile(r"(?![.~]).*answer.?sheet.*\.(csv|tsv|txt|xlsx?|xlsm|ods|numbers)", re.I)
+
+
+def read_files(
+    store: Store, paths: Sequence[Path], encoding: str | None, notices: list[str]
+) -> dict[str, list[Submission]]:
+    """The answer sheet's rows, and then those of `paths` in order. Nothing is stored."""
+    sheet = store.folder / ANSWER_SHEET
+    paths = [path for path in paths if path.resolve() != sheet.resolve()]
+    typed_into = sheet.exists() and not is_as_written(store, ANSWER_SHEET)
+    in_sheet = _read(store, [sheet] * typed_into, encoding, notices)
+    files: dict[str, list[Submission]] = defaultdict(list)
+    files[ANSWER_SHEET] = [
+        replace(row, sheet=True, at=None, at_otherwise=None, file=ANSWER_SHEET) for row in in_sheet
+    ]
+    # A file may be named twice, or by itself and in its folder.
+    once = {(row.file, row.row): row for row in _read(store, paths, encoding, notices)}
+    for row in once.values():
+        if Path(row.file) != sheet.resolve():
+            files[row.file].append(replace(row, **{n: _zoned(getattr(row, n)) for n in _TIMES}))
+    named = {path.resolve() for path in paths}
+    notices += [
+        f"{copy} looks like a copy of {ANSWER_SHEET}, and was not read. If it holds answers, name"
+        " it when you grade."
+        for copy in sorted(store.folder.iterdir())
+        if _SHEET_COPY.fullmatch(copy.name)
+        and copy != sheet
+        and named.isdisjoint((copy.resolve(), store.folder.resolve()))
+    ]
+    return files
+
+
+_TIMES = ("at", "at_otherwise", "uploaded")
+
+
+def _zoned(moment: datetime | None) -> datetime | None:
+    """A time with no zone is in this computer's. It keeps the hour that its file gave."""
+    return moment.astimezone() if moment and not moment.tzinfo else moment
+
+
+def _read(
+    store: Store, paths: Sequence[Path], encoding: str | None, notices: list[str]
+) -> list[Submission]:
+    if not paths:
+        return []
+    from statdrill.intake.answers import read_answers
+
+    plan = store.plan
+    intake = read_answers(
+        paths,
+        assignment=plan.id,
+        students=store.students(),
+        labels=list(parts_of(store)),
+        versions=list(store.stems()) if plan.versions else [],
+        encoding=encoding,
+    )
+    notices += intake.notices
+    return intake.submissions

@@ -1,0 +1,112 @@
+"""When a new submission must wait for the instructor, because it is late or may not be newer."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from statdrill.assignment.rereading import kept, same_time
+from statdrill.errors import listed
+from statdrill.intake.submission import Submission
+from statdrill.record.submissions import counting
+from statdrill.record.terms import Account, Terms
+from statdrill.render.phrases import moment
+from statdrill.roster.matching import same_name
+from statdrill.tables.damage import same_cell
+
+
+def lateness(row: Submission, terms: Terms, account: Account, now: datetime) -> str:
+    """Why the row is late, if it is. One with no time is the instructor's word, and is not."""
+    if not (closes := terms.closes(account)):
+        return ""
+    due = f"after the assignment closed on {moment(closes)}"
+    for at in filter(None, (row.at, row.uploaded)):
+        if at > closes:
+            return f"Late: handed in on {moment(at.astimezone(closes.tzinfo))}, {due}."
+    if row.at_otherwise and closes < row.at_otherwise <= now:
+        return f"Perhaps late: its date can also be read as {moment(row.at_otherwise)}, {due}."
+    if row.marked_late and not account.extension:
+        return "Late: the LMS says that it was uploaded after the deadline."
+    return ""
+
+
+def with_id_clash(row: Submission, history: Sequence[Submission]) -> Submission:
+    """An exam in versions has no roster, so a mistyped id shows only as two people sharing one."""
+    others = [each for each in history if each.counts and each.number != row.number]
+    clashes = {each.number: how for each in others if (how := _other_person(each, row))}
+    if not clashes:
+        return row
+    text = f"Another row has the id '{row.student}' with {next(iter(clashes.values()))}."
+    return replace(row, clash=text, rivals=tuple(clashes))
+
+
+def _other_person(other: Submission, row: Submission) -> str:
+    if not same_name(other.name, row.name):
+        return f"the name {listed([other.name])}"
+    if other.version != row.version:
+        return f"version {other.version}"
+    if conflicts(other, row) and not (other.name and row.name) and not (other.at and row.at):
+        return "other answers, and no name or time tells whether it is the same student's"
+    return ""
+
+
+def conflicts(first: Submission, second: Submission) -> set[str]:
+    """The parts to which the two give different answers."""
+    return (first.answers.keys() & second.answers.keys()) - {*kept(first, second)}
+
+
+def with_slow_clock(row: Submission, earlier: Sequence[Submission]) -> Submission:
+    """A saved file has only the student's clock to say that it is older than what came before."""
+    counted = counting([*earlier, replace(row, number=earlier[-1].number + 1 if earlier else 0)])
+    rivals = {each.number: each for at, each in counted.items() if at in conflicts(each, row)}
+    if not rivals:
+        return row
+    text = (
+        f"It came in after {next(iter(rivals.values())).place}, but says that it was saved before."
+        " It is an old file, or the student's clock is slow."
+    )
+    return replace(row, clash=text, rivals=tuple(each.number for each in earlier))
+
+
+def without_replaced(
+    row: Submission, earlier: Sequence[Submission]
+) -> tuple[Submission, Submission]:
+    """The row without the answers that it would bring back, and those answers, held.
+
+    They were replaced or discarded once. The file may be an old copy, or the student may have
+    changed their mind again. With the very time that they had then, they are simply old.
+    """
+    counted, old, doubted = counting(earlier), set(), {}
+    for other in earlier:
+        if other.held or (row.sheet and not other.sheet) or (row.at and not same_time(other, row)):
+            continue
+        for label in kept(other, row):
+            now = counted.get(label)
+            if now and same_cell(now.answers[label], row.answers[label]):
+                continue
+            if row.at:
+                old.add(label)
+            elif now or other.discarded:
+                doubted[label] = other
+    held = only(row, doubted)
+    if doubted:
+        rivals = tuple({counted[label].number for label in doubted if label in counted})
+        text = (
+            f"{next(iter(doubted.values())).place} said the same, and was replaced or discarded."
+            " This may be an old copy of it."
+        )
+        everything_has_a_rival = counted.keys() >= doubted.keys()
+        held = replace(
+            held, rivals=rivals, **{"clash" if everything_has_a_rival else "reason": text}
+        )
+    return only(row, [at for at in row.answers if at not in old and at not in doubted]), held
+
+
+def only(row: Submission, labels: Collection[str]) -> Submission:
+    """The row with its answers to these parts alone."""
+    return replace(
+        row,
+        answers={label: row.answers[label] for label in labels},
+        damaged={label: why for label, why in row.damaged.items() if label in labels},
+        suspect={label: why for label, why in row.suspect.items() if label in labels},
+    )

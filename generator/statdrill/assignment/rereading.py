@@ -1,0 +1,153 @@
+"""Compare an answer file with what was read before, to tell what in it is really new."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Literal, NamedTuple, TypeAlias
+
+from statdrill.intake.submission import Submission
+from statdrill.record.submissions import ReadFile, ReadRow
+from statdrill.roster.matching import same_name
+from statdrill.tables.damage import same_cell
+
+Relation: TypeAlias = Literal["same", "seen", "moved", "edited", "new"]
+"""How a row stands to earlier ones.
+
+- same: it is as in the file's last reading, but for resaving.
+- seen: it is as in some other file, or some earlier reading.
+- moved: the last reading had its answers under another student.
+- edited: the last reading had other answers from this student at this time.
+"""
+MAX_SEARCHED = 200
+"""With more rows than this gone at once, an id counts as corrected only within its own row."""
+
+
+class Compared(NamedTuple):
+    row: Submission
+    relation: Relation
+    earlier: ReadRow | None = None
+
+
+class Comparison(NamedTuple):
+    rows: list[Compared]
+    gone: list[ReadRow]
+    """The rows of the last reading that nothing in this one continues."""
+
+
+class Readings:
+    """Every answer file that an assignment has read."""
+
+    def __init__(self, files: Mapping[str, ReadFile]) -> None:
+        self.files: dict[str, ReadFile] = {}
+        self._everything = _ByStudent()
+        self._holders: dict[Hashable, str] = {}
+        for path, file in files.items():
+            self.put(path, file)
+
+    def put(self, path: str, file: ReadFile) -> None:
+        self.files[path] = file
+        self._everything.add([*file.rows, *file.earlier])
+        self._holders |= {_content(each.row): path for each in file.rows}
+
+    def compare(self, path: str, rows: Sequence[Submission], known: bool) -> Comparison:
+        """A file that is not `known` is compared with the one that it is mostly a copy of."""
+        before = self.files.get(path, ReadFile()).rows if known else self._original(rows)
+        last, found = _ByStudent(before), [Compared(row, "new") for row in rows]
+        used: set[tuple[int, ...]] = set()
+
+        def pair(
+            relation: Relation,
+            among: Callable[[Submission], Iterable[ReadRow]],
+            fits: Callable[[Submission, Submission], bool],
+        ) -> None:
+            for index, (row, _, earlier) in enumerate(found):
+                for old in () if earlier else among(row):
+                    if old.numbers not in used and fits(old.row, row):
+                        found[index] = Compared(row, relation, old)
+                        used.add(old.numbers)
+                        break
+
+        def left() -> list[ReadRow]:
+            return [old for old in before if old.numbers not in used]
+
+        pair("same", last.of, _unchanged)
+        # A row with no time that is new to its own file was put there, whatever it repeats.
+        pair("seen", lambda row: self._everything.of(row) if row.at or not known else (), _repeats)
+        pair("edited", last.of, lambda old, new: _continues(old, new) and bool(kept(old, new)))
+        unmatched = left()
+        in_row = {old.row.row: [old] for old in unmatched}
+        few = len(unmatched) <= MAX_SEARCHED
+        pair("moved", lambda row: unmatched if few else in_row.get(row.row, ()), _unchanged)
+        pair("edited", last.of, _continues)
+        # In the answer sheet a row may be edited name and all.
+        pair("edited", last.of, lambda old, new: new.sheet)
+        return Comparison(found, left())
+
+    def _original(self, rows: Sequence[Submission]) -> list[ReadRow]:
+        votes = Counter(filter(None, (self._holders.get(_content(row)) for row in rows)))
+        for path, shared in votes.most_common(1):
+            if 2 * shared >= len(self.files[path].rows):
+                return self.files[path].rows
+        return []
+
+
+class _ByStudent:
+    """Rows under their student, and under the cells that name one, since a roster can grow."""
+
+    def __init__(self, rows: Iterable[ReadRow] = ()) -> None:
+        self._rows: dict[Hashable, list[ReadRow]] = defaultdict(list)
+        self.add(rows)
+
+    def add(self, rows: Iterable[ReadRow]) -> None:
+        for each in rows:
+            for key in _names(each.row):
+                self._rows[key].append(each)
+
+    def of(self, row: Submission) -> Iterator[ReadRow]:
+        return (each for key in _names(row) for each in self._rows.get(key, ()))
+
+
+def kept(old: Submission, new: Submission) -> list[str]:
+    """The parts whose answer in `new` is that of `old`, perhaps as a spreadsheet resaved it."""
+    return [at for at, text in new.answers.items() if same_cell(old.answers.get(at, ""), text)]
+
+
+def same_time(first: Submission, second: Submission) -> bool:
+    """Whether both have no time, or one that is the same in some zone or spelling of dates."""
+    if not (first.at and second.at):
+        return first.at == second.at
+    return any(
+        _close(a, b) or _close(a.replace(tzinfo=None), b.replace(tzinfo=None))
+        for a in filter(None, (first.at, first.at_otherwise))
+        for b in filter(None, (second.at, second.at_otherwise))
+    )
+
+
+def _close(first: datetime, second: datetime) -> bool:
+    """A workbook rounds to the second, and a resaved CSV may have lost its seconds."""
+    apart = abs((first - second).total_seconds())
+    return apart <= 1 or (apart < 60 and not (first.second and second.second))
+
+
+def _names(row: Submission) -> list[Hashable]:
+    written = tuple(sorted(filter(None, row.identity.values())))
+    one = row.owners if len(row.owners) == 1 else ()
+    return [*one, written] if written or not one else [*one]
+
+
+def _content(row: Submission) -> Hashable:
+    return _names(row)[0], frozenset(row.answers.items())
+
+
+def _unchanged(old: Submission, new: Submission) -> bool:
+    """Times that could not be read before may be read now."""
+    timely = not old.at or same_time(old, new)
+    return timely and old.answers.keys() == new.answers.keys() == set(kept(old, new))
+
+
+def _repeats(old: Submission, new: Submission) -> bool:
+    return old.version == new.version and same_time(old, new) and _unchanged(old, new)
+
+
+def _continues(old: Submission, new: Submission) -> bool:
+    return same_time(old, new) and (not new.version or same_name(old.name, new.name))

@@ -1,0 +1,177 @@
+"""The actions of `adjust` on answers and submissions."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from statdrill.cli.adjust.action import (
+    action,
+    apply,
+    part_argument,
+    plain,
+    regrade,
+    student_argument,
+    table,
+)
+from statdrill.errors import argument
+
+if TYPE_CHECKING:
+    from statdrill.assignment.assignment import Assignment
+
+_submissions = click.argument("submissions", nargs=-1, required=True, type=click.IntRange(1))
+
+
+@action("list")
+def list_(assignment: "Assignment") -> None:
+    """List what is pending, and the adjustments made.
+
+    \b
+    Example:
+      statdrill adjust hw1 list
+    """
+    from statdrill.assignment.changes import describe
+    from statdrill.results.tables import actions
+
+    store, waiting = assignment.store, assignment.review()
+    click.echo("To review:" if waiting else "Nothing is waiting for review.")
+    for item in waiting:
+        whose = f"{item.student} {item.label}".strip()
+        how = ", or ".join(actions(item, store.plan.versions))
+        click.echo(plain(f"  {whose} ({item.submission.place}): {item.typed}", 200))
+        click.echo(f"    {plain(item.reason)}")
+        click.echo(f"    statdrill adjust {argument(store.folder)} {plain(how)}")
+    made = store.adjustments()
+    click.echo("Adjustments:" if made else "No adjustments have been made.")
+    table((str(number), describe(each)) for number, each in made.items())
+    if store.last_run.stale_results:
+        regrade(assignment, "The results were out of date.")
+
+
+@action("read")
+@student_argument
+@part_argument
+@click.argument("answer")
+def read(assignment: "Assignment", student: str, label: str, answer: str) -> None:
+    """Say what a student's answer should be read as.
+
+    \b
+    Example:
+      statdrill adjust hw1 read s007 2a 3/4
+    """
+    from statdrill.assignment.changes import ReadAs
+
+    apply(assignment, ReadAs(student, label, answer))
+
+
+@action("mark")
+@student_argument
+@part_argument
+@click.argument("points")
+def mark(assignment: "Assignment", student: str, label: str, points: str) -> None:
+    """Give a student's answer a mark by hand.
+
+    \b
+    Example:
+      statdrill adjust hw1 mark s007 2a 0.5
+    """
+    from statdrill.assignment.changes import MarkByHand
+
+    apply(assignment, MarkByHand(student, label, points))
+
+
+@action("rest")
+@click.argument("verdict", type=click.Choice(["wrong", "right"], case_sensitive=False))
+def rest(assignment: "Assignment", verdict: str) -> None:
+    """Mark every pending answer wrong, or right.
+
+    \b
+    Example:
+      statdrill adjust hw1 rest wrong
+    """
+    from statdrill.assignment.changes import MarkRest
+
+    apply(assignment, MarkRest(verdict == "right"))
+
+
+@action("accept")
+@_submissions
+def accept(assignment: "Assignment", submissions: tuple[int, ...]) -> None:
+    """Count held submissions, such as late ones, for the students they name.
+
+    \b
+    Example:
+      statdrill adjust hw1 accept 12 13
+    """
+    from statdrill.assignment.changes import AcceptHeld
+
+    apply(assignment, AcceptHeld(list(submissions)))
+
+
+@action("assign")
+@click.argument("submission", type=click.IntRange(1))
+@click.argument("student", required=False)
+@click.option("--version", metavar="LETTER", help="The version of the exam that was sat.")
+def assign(
+    assignment: "Assignment", submission: int, student: str | None, version: str | None
+) -> None:
+    """Give a held row, or any submission, to a student.
+
+    \b
+    Example:
+      statdrill adjust hw1 assign 12 s007
+    """
+    from statdrill.record.adjustments import Assign
+
+    apply(assignment, Assign(submission, student or "", version or ""))
+
+
+@action("discard")
+@_submissions
+def discard(assignment: "Assignment", submissions: tuple[int, ...]) -> None:
+    """Stop counting held rows, or any submissions.
+
+    \b
+    Example:
+      statdrill adjust hw1 discard 12 13
+    """
+    from statdrill.record.adjustments import Discard
+
+    apply(assignment, Discard(list(submissions)))
+
+
+@action("history")
+@student_argument
+def history(assignment: "Assignment", student: str) -> None:
+    """List a student's submissions, and which answers count.
+
+    \b
+    Example:
+      statdrill adjust hw1 history s007
+    """
+    from statdrill.results.review import typed
+
+    counted = assignment.marked(student).work.answers
+    rows = assignment.store.submissions(student)
+    for row in rows:
+        at = f", {row.at.astimezone():%Y-%m-%d %H:%M}" if row.at else ""
+        labels = ", ".join(label for label, each in counted.items() if each.number == row.number)
+        fate = f"Counts for: {labels or 'nothing'}" if row.counts else f"Held. {row.held}"
+        click.echo(plain(f"Submission {row.number} ({row.place}{at})"))
+        click.echo(f"  {plain(typed(row))}\n  {'Discarded' if row.discarded else plain(fate)}")
+    if not rows:
+        click.echo("Nothing has been handed in.")
+
+
+@action("undo")
+@click.argument("number", type=int)
+def undo(assignment: "Assignment", number: int) -> None:
+    """Take back an adjustment, by its number in `list`.
+
+    \b
+    Example:
+      statdrill adjust hw1 undo 2
+    """
+    regrade(assignment, f"Undone: {assignment.undo(number).description}.")
+
+
+ACTIONS = [list_, read, mark, rest, accept, assign, discard, history, undo]

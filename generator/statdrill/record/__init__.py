@@ -1,0 +1,1 @@
+"""What an assignment stores in `instructor/assignment.db`, and how its folder is written."""

@@ -1,0 +1,126 @@
+"""An assignment's terms, and what they let one student do and see at one moment."""
+
+from datetime import datetime, tzinfo
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec.structs import asdict, replace
+
+from statdrill.edits import Edit
+from statdrill.problem import Record
+from statdrill.settings import Settings
+
+Released: TypeAlias = Literal["nothing", "verdicts", "solutions"]
+
+
+class Account(Record, frozen=True):
+    """One student's draft on the class server, their tries, and their extension."""
+
+    edits: dict[str, Edit] = {}
+    """The latest edit of each box. It is kept once submitted, so that no older one follows it."""
+    unsubmitted: tuple[str, ...] = ()
+    """The boxes whose latest edit has not been handed in."""
+    saved: datetime | None = None
+    held: bool = False
+    """Whether the draft counts only if the instructor accepts it."""
+    tries: int = 0
+    extra_tries: int = 0
+    submitted: datetime | None = None
+    finished: bool = False
+    """Whether the student gave up their remaining tries to see the solutions."""
+    extension: datetime | None = None
+    saw_solutions: bool = False
+    reopened: bool = False
+    """Whether the instructor lets them work on, though they have seen the solutions."""
+
+    @property
+    def draft(self) -> dict[str, str]:
+        """What Submit would hand in. An emptied box withdraws nothing."""
+        return {at: self.edits[at].text for at in self.unsubmitted if self.edits[at].text}
+
+    @property
+    def barred(self) -> bool:
+        return self.saw_solutions and not self.reopened
+
+
+class Access(NamedTuple):
+    deadline: datetime | None
+    closed: bool
+    tries_left: int | None
+    verdicts: bool
+    solutions: bool
+
+    @property
+    def open(self) -> bool:
+        return not self.closed and self.tries_left != 0
+
+
+class Terms(Record, frozen=True):
+    settings: Settings
+    """Those in force: the bank's, with later changes by an option or on the instructor's page."""
+    bank: Settings
+    """The bank's when it was last read, to tell which of its lines are edited later."""
+    released: Released = "nothing"
+    released_at: datetime | None = None
+    zeros: frozenset[str] = frozenset()
+    """The students who get 0 for handing in nothing, once their time is up."""
+
+    def with_bank(self, bank: Settings) -> "Terms":
+        """A line that was edited in the bank replaces any earlier change to that term."""
+        before = asdict(self.bank)
+        edited = {name: value for name, value in asdict(bank).items() if value != before[name]}
+        return replace(self, settings=replace(self.settings, **edited), bank=bank)
+
+    @property
+    def deadline(self) -> datetime | None:
+        """The class's, in this computer's zone if it has none of its own."""
+        due = self.settings.deadline
+        return due.astimezone() if due and not due.tzinfo else due
+
+    @property
+    def zone(self) -> tzinfo | None:
+        """Times are typed and shown in the zone of the bank's deadline, or else this computer's."""
+        return self.bank.deadline.tzinfo if self.bank.deadline else None
+
+    def closes(self, account: Account) -> datetime | None:
+        """The moment after which this student's work is late."""
+        end = min(filter(None, (self.deadline, self.released_at)), default=None)
+        return max(end, account.extension) if end and account.extension else end
+
+    def access(self, account: Account, now: datetime) -> Access:
+        """Releasing closes the assignment, except for a student whose extension still runs."""
+        settings, deadline, released = self.settings, self.deadline, self.released
+        if account.extension and now <= account.extension and released != "nothing":
+            deadline, released = account.extension, "nothing"
+        elif account.extension and deadline:
+            deadline = max(deadline, account.extension)
+        due = deadline is not None and now > deadline
+        left = self.tries_left(account)
+        submitted = account.submitted is not None
+        solutions = (
+            released == "solutions"
+            or (settings.solutions == "deadline" and due)
+            or (settings.solutions == "submit" and submitted and (due or not left))
+        )
+        verdicts = (
+            released != "nothing"
+            or (settings.verdicts == "deadline" and due)
+            or (settings.verdicts == "submit" and submitted)
+        )
+        closed = due or released != "nothing" or account.barred
+        return Access(deadline, closed, left, verdicts or solutions, solutions)
+
+    @property
+    def tries(self) -> int | None:
+        # Solutions end the work, so where they follow a submission the tries cannot be endless.
+        return self.settings.tries or (1 if self.settings.solutions == "submit" else None)
+
+    def tries_left(self, account: Account) -> int | None:
+        if account.finished:
+            return 0
+        return self.tries and max(self.tries + account.extra_tries - account.tries, 0)
+
+    def has_time_left(self, account: Account, now: datetime) -> bool:
+        """Whether the student is open, and was promised a time that has not yet come."""
+        access = self.access(account, now)
+        until = access.deadline or account.extension
+        return access.open and until is not None and now <= until

@@ -1,0 +1,175 @@
+"""Write `results/`. Grades are derived from the stored answers, so regrading is a rerun."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from statdrill.algebra.numbers import ZERO, Q
+from statdrill.errors import listed
+from statdrill.parallel import Progress
+from statdrill.record.plan import MARKING_RULES
+from statdrill.record.staging import Staged, Staging
+from statdrill.record.store import Store
+from statdrill.results import report, review, tables
+from statdrill.results.gradebooks import gradebooks
+from statdrill.results.marks import MarkedPaper, Status, StudentWork, class_work, mark_class, stands
+from statdrill.results.summary import Summary, summary
+from statdrill.tables.write import csv_bytes, csv_text
+
+RESULTS = "results"
+
+
+class Score(NamedTuple):
+    student: str
+    name: str
+    score: Q
+    out_of: Q
+    pending: int
+    status: Status
+    before: Q | None
+    """The score at the last run, if the student had handed in by then."""
+    in_gradebook: bool
+    has_time_left: bool
+
+
+class Graded(NamedTuple):
+    folder: Path
+    title: str
+    scores: list[Score]
+    to_review: int
+    """Pending answers and held submissions."""
+    possible_copies: int
+    """How many students have several wrong answers that are another paper's keys."""
+    notices: list[str]
+    new: int
+    repeated: int = 0
+    """Submissions since the last run, and rows of files that had been read before."""
+
+    @property
+    def changed(self) -> list[Score]:
+        return [each for each in self.scores if each.before not in (None, each.score)]
+
+
+class _Batch(NamedTuple):
+    summaries: list[Summary]
+    files: list[Staged]
+    parts: str
+    review: list[review.ReviewItem]
+
+
+def feedback_path(stem: str) -> str:
+    return f"{RESULTS}/feedback/{stem}.html"
+
+
+def still_open(store: Store, now: datetime) -> set[str]:
+    """Who can still hand in: on the class server, or by a deadline that has not come."""
+    terms, served = store.terms, bool(store.instructor_secret)
+    return {
+        student
+        for student, account in store.accounts().items()
+        if terms.has_time_left(account, now) or (served and terms.access(account, now).open)
+    }
+
+
+def write_results(store: Store, now: datetime, progress: Progress | None) -> Graded:
+    plan, terms, last, count = store.plan, store.terms, store.last_run, store.submission_count()
+    everyone, waiting = class_work(store), review.held_submissions(store)
+    open_to, notices = still_open(store, now), _lapsed(everyone)
+    in_time = {id for id, each in store.accounts().items() if terms.has_time_left(each, now)}
+    zeros = terms.zeros - in_time
+    if zeros and any(not item.submission.owners for item in waiting):
+        zeros = frozenset()
+        notices.append("No zeros are given while a held row could be anyone's. Settle it first.")
+
+    def is_final(student: str, status: Status) -> bool:
+        return status == "graded" or (status == "nothing handed in" and student in zeros)
+
+    def feedback(marked: MarkedPaper) -> str:
+        id = marked.work.student.id
+        done = marked.handed_in or is_final(id, marked.status)
+        return report.feedback(marked, solutions=done and id not in open_to)
+
+    def write(papers: list[MarkedPaper]) -> _Batch:
+        return _Batch(
+            [summary(each) for each in papers],
+            [staging.write(feedback_path(each.paper.stem), feedback(each)) for each in papers],
+            csv_text(row for each in papers for row in tables.parts(each)),
+            [item for each in papers for item in review.pending_answers(each)],
+        )
+
+    summaries: list[Summary] = []
+    files: list[Staged] = []
+    parts = [csv_text([tables.PART_COLUMNS])]
+    with Staging(store) as staging:
+        for batch in mark_class(store, everyone, write):
+            summaries += batch.summaries
+            files += batch.files
+            parts.append(batch.parts)
+            waiting += batch.review
+            if progress:
+                progress(len(summaries), len(everyone))
+        if last.rules < MARKING_RULES:
+            from statdrill.results.upgrade import changed_by_rules
+
+            notices += changed_by_rules(store, "".join(parts), summaries)
+        copies = report.possible_copies(store, summaries)
+        final = [(s.student, s.score) for s in summaries if is_final(s.student.id, s.status)]
+        handout = None if plan.versions else plan.formats[0]
+        contents = [
+            ("parts.csv", csv_bytes("".join(parts))),
+            ("review.csv", _csv(tables.review(waiting, plan.versions))),
+            ("mail-merge.csv", _csv(tables.mail_merge(summaries, store.folder, handout))),
+            ("report.html", report.report(store, summaries, copies).encode()),
+            *(gradebooks(terms.settings.title, summaries[0].out_of, final) if final else ()),
+            ("scores.csv", _csv(tables.scores(summaries, plan.versions))),
+        ]
+        staging.record(files + [staging.write(f"{RESULTS}/{n}", data) for n, data in contents])
+        renamed = staging.renew(RESULTS)
+    store.last_run = replace(
+        last,
+        rules=MARKING_RULES,
+        scores={each.student.id: each.score for each in summaries if each.handed_in},
+        submissions=count,
+        stale_results=bool(staging.busy),
+    )
+    if early := [s.student.id for s in summaries if s.handed_in and s.student.id in open_to]:
+        notices.append(
+            f"Feedback for {listed(early)} has no solutions, since they can still hand in. Grade"
+            " again once their time is up, or release the results."
+        )
+    notices += [f"You had edited {old}, so your copy is now {new}." for old, new in renamed]
+    notices += staging.busy_notice("grade again")
+    scores = [
+        Score(
+            each.student.id,
+            each.student.name,
+            each.score,
+            each.out_of,
+            each.pending,
+            each.status,
+            before=last.scores.get(each.student.id),
+            in_gradebook=is_final(each.student.id, each.status),
+            has_time_left=each.student.id in in_time,
+        )
+        for each in summaries
+    ]
+    title, new = terms.settings.title, count - last.submissions
+    return Graded(store.folder, title, scores, len(waiting), len(copies), notices, new)
+
+
+def _csv(rows: Iterable[tables.Cells]) -> bytes:
+    return csv_bytes(csv_text(rows))
+
+
+def _lapsed(everyone: Sequence[StudentWork]) -> list[str]:
+    places = [
+        f"{work.student.id} {label}"
+        for work in everyone
+        for label, ruling in {each.label: each for each in work.rulings}.items()
+        if (ruling.points or ZERO) > 0 and not stands(ruling, work)
+    ]
+    text = f"Marks by hand no longer apply to {listed(places)}, where another answer now counts."
+    return [text] if places else []
