@@ -42,7 +42,7 @@ def test_numbers_arrive_as_typed(tmp_path):
 
 def test_a_percent_cell_keeps_its_sign(tmp_path):
     row = [JOSE, (0.6, "0%"), (1.575, "0.0%"), 0.6, (60, '0"%"')]
-    submission = only(tmp_path, xlsx(A=[[], HEADER, row]), percent_labels=HEADER)
+    submission = only(tmp_path, xlsx(A=[[], HEADER, row]))
     assert submission.answers == {"1a": "60%", "1b": "157.5%", "1c": "0.6", "2a": "60"}
     assert (submission.suspect, submission.row) == ({}, 3)
 
@@ -101,10 +101,15 @@ def test_dates_times_and_errors(tmp_path):
     assert submission.answers["2a"] == "#NAME?"
 
 
-def test_xls_cannot_tell_a_percent():
-    (submission,) = read(SAMPLES / "answers.xls", percent_labels=["1a"]).submissions
-    assert submission.answers == {"1a": "0.6", "1b": "2027-03-04", "1c": "#NAME?"}
-    assert (list(submission.suspect), list(submission.damaged)) == (["1a"], ["1b", "1c"])
+def test_xls():
+    (submission,) = read(SAMPLES / "answers.xls").submissions
+    assert submission.answers == {"1a": "60%", "1b": "2027-03-04", "1c": "#NAME?"}
+    assert (list(submission.suspect), list(submission.damaged)) == ([], ["1b", "1c"])
+
+
+def test_formats_in_xls():
+    (sheet,) = read_sheets((SAMPLES / "formats.xls").read_bytes())
+    assert sheet.rows[0].cells == ("0012345", "$2900", "-$2900", "2.5 €", "3/4", "0.6")
 
 
 def test_ods(tmp_path):

@@ -37,10 +37,9 @@ class AnswerTable:
         self,
         layout: Layout,
         labels: Collection[str],
-        percent_labels: Collection[str],
         notify: Callable[[str], None],
     ) -> None:
-        self.layout, self.labels, self.percent_labels = layout, labels, percent_labels
+        self.layout, self.labels = layout, labels
         self.notify = notify
         self.label_of = cache(lambda text: label_of(text, labels))
         self.identity = identity_columns(layout.roles)
@@ -157,11 +156,11 @@ class AnswerTable:
         if work.answers.setdefault(label, text) != text:
             work.answers[label] += f" | {text}"
             work.damaged[label] = "Two columns give different answers to this part."
-        elif _PLAIN_NUMBER.fullmatch(text) and not row.unscaled:  # most answers, and never damaged
+        elif _PLAIN_NUMBER.fullmatch(text):  # most answers, and never damaged
             return
         elif reason := damage(row, column):
             work.damaged[label] = reason
-        elif reason := suspicion(row, column, percent=label in self.percent_labels):
+        elif reason := suspicion(row, column):
             work.suspect[label] = reason
 
     def _take_response(self, work: Submission, number: str, row: Row, column: int) -> None:

@@ -1,7 +1,7 @@
 """Answers from tables, saved files, folders and zips, each given to its student."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -33,7 +33,6 @@ def read_answers(
     students: Sequence[Student],
     labels: Sequence[str],
     versions: Sequence[str] = (),
-    percent_labels: Collection[str] = (),
     encoding: str | None = None,
 ) -> Intake:
     """Read every file, folder and zip in `paths`.
@@ -41,7 +40,7 @@ def read_answers(
     A table that was named and cannot be used is a `UserError`. A saved file, or anything found in
     a folder or a zip, is then only a notice, so that one student's file never stops the class.
     """
-    reader = _Reader(assignment, students, labels, versions, percent_labels, encoding)
+    reader = _Reader(assignment, students, labels, versions, encoding)
     for path in paths:
         reader.folder = Path(path).resolve().parent
         for file in files_in(Path(path), reader.intake.notices.append):
@@ -68,10 +67,9 @@ class _Reader:
         students: Sequence[Student],
         labels: Sequence[str],
         versions: Sequence[str],
-        percent_labels: Collection[str],
         encoding: str | None,
     ) -> None:
-        self.assignment, self.percent_labels, self.encoding = assignment, percent_labels, encoding
+        self.assignment, self.encoding = assignment, encoding
         self.directory = Directory(students)
         self.labels = dict.fromkeys(labels)
         self.versions = {version.casefold(): version for version in versions}
@@ -112,7 +110,7 @@ class _Reader:
 
     def _rows(self, layout: Layout, source: str, upload: Upload) -> list[Submission]:
         notify = partial(self._notify, source)
-        attempts = AnswerTable(layout, self.labels, self.percent_labels, notify).attempts()
+        attempts = AnswerTable(layout, self.labels, notify).attempts()
         habits = self.directory.habits([attempt.who for attempt in attempts])
         senders = self.directory.uploaders(upload.who)
         for place, attempt in enumerate(attempts):

@@ -36,15 +36,13 @@ def damage(row: Row, column: int) -> str | None:
     return None
 
 
-def suspicion(row: Row, column: int, *, percent: bool) -> str | None:
+def suspicion(row: Row, column: int) -> str | None:
     """Why the cell may not be what the student typed."""
     text = row.cells[column]
     if day := _numbered_day(text):
         return f"This may be a spreadsheet's number for the date {day}, made from a fraction."
     if _DATE_OR_ANSWER.fullmatch(text):
         return "A spreadsheet may have turned this answer into a date or a time."
-    if percent and column in row.unscaled:
-        return "An xls file holds 60% as 0.6, so this may have been typed as a percent."
     return None
 
 

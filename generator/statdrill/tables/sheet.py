@@ -16,8 +16,6 @@ class Row(Record, frozen=True):
     cells: tuple[str, ...]
     dates: frozenset[int] = frozenset()
     """The columns where a workbook holds a date or a time."""
-    unscaled: frozenset[int] = frozenset()
-    """The columns where a workbook holds a number that it may be showing as a percent."""
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""

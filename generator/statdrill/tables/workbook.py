@@ -11,18 +11,20 @@ from statdrill.errors import UserError
 from statdrill.tables.number_formats import as_typed
 from statdrill.tables.sheet import Row, Sheet, cleaned
 from statdrill.tables.workbook_scan import Formats, cell_formats, check_extent
+from statdrill.tables.xls_formats import xls_formats
 from statdrill.tables.zips import ZIP, ZIP_ERRORS
 
 
 def read_workbook(data: bytes) -> list[Sheet]:
     try:
-        formats = cell_formats(data) if data.startswith(ZIP) else None
-        with calamine.load_workbook(io.BytesIO(data)) as book:
+        scanned = cell_formats(data) if data.startswith(ZIP) else None
+        with calamine.load_workbook(io.BytesIO(data)) as book:  # which knows of passwords
+            formats = xls_formats(data) if scanned is None else scanned
             return [
                 Sheet(
                     _rows(
                         book.get_sheet_by_name(about.name, load_merged_cells=False),
-                        None if formats is None else formats.get(about.name, {}),
+                        formats.get(about.name, {}),
                     ),
                     about.name,
                     hidden=about.visible != calamine.SheetVisibleEnum.Visible,
@@ -38,8 +40,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
         ) from None
 
 
-def _rows(sheet: calamine.CalamineSheet, formats: Formats | None) -> list[Row]:
-    """`formats` is None if the workbook does not tell its formats."""
+def _rows(sheet: calamine.CalamineSheet, formats: Formats) -> list[Row]:
     if sheet.end is None:
         return []
     check_extent(sheet.name, *sheet.end)
@@ -48,7 +49,7 @@ def _rows(sheet: calamine.CalamineSheet, formats: Formats | None) -> list[Row]:
     for index, values in enumerate(grid):
         if values.count("") == len(values):
             continue
-        cells, dates, unscaled = [], [], []
+        cells, dates = [], []
         for column, value in enumerate(values):
             if isinstance(value, str | bool):
                 cells.append(str(value))
@@ -58,9 +59,7 @@ def _rows(sheet: calamine.CalamineSheet, formats: Formats | None) -> list[Row]:
                 cells.append(str(value))
                 dates.append(column)
             else:
-                cells.append(as_typed(value, (formats or {}).get((index, column), "")))
-                if formats is None:
-                    unscaled.append(column)
+                cells.append(as_typed(value, formats.get((index, column), "")))
         if any(kept := cleaned(cells)):
-            rows.append(Row(index + 1, kept, frozenset(dates), frozenset(unscaled)))
+            rows.append(Row(index + 1, kept, frozenset(dates)))
     return rows
