@@ -12,9 +12,9 @@ from statdrill.intake.labels import QUESTION, label_of
 from statdrill.intake.layout import Layout
 from statdrill.intake.moodle_gaps import Gap, gap_count, gaps_in
 from statdrill.intake.submission import Submission
-from statdrill.roster.columns import Role, identity_columns
 from statdrill.roster.identity import identity_of
 from statdrill.tables.damage import damage, suspicion
+from statdrill.tables.headers import Role, identity_columns
 from statdrill.tables.sheet import Row
 from statdrill.tables.timestamps import read_times
 

@@ -17,10 +17,10 @@ from statdrill.intake.layout import Layout, layout_of
 from statdrill.intake.saved_file import looks_saved, read_saved
 from statdrill.intake.submission import Intake, Submission
 from statdrill.intake.uploads import Upload, filed_under, upload_of
-from statdrill.roster.columns import identity_columns
 from statdrill.roster.identity import Identity, same_id
-from statdrill.roster.matching import Directory, Habits, Match
+from statdrill.roster.matching import Directory, FileClues, Match
 from statdrill.student import Student
+from statdrill.tables.headers import identity_columns
 from statdrill.tables.read import read_sheets
 
 _SAVED_NAME = re.compile(r"\.json(\.txt)?$|\.answers[^./]*(\.txt)?$", re.IGNORECASE)
@@ -90,7 +90,7 @@ class _Reader:
             upload = upload_of(file.name) or Upload(filed_under(file.name))
             work = self._placed(work, file.name, upload)
             senders = self.directory.uploaders(upload.who)
-            self.intake.submissions.append(self._matched(work, who, Habits(), senders))
+            self.intake.submissions.append(self._matched(work, who, FileClues(), senders))
 
     def table(self, file: FoundFile) -> None:
         upload = upload_of(file.name) or Upload(Identity())
@@ -111,7 +111,7 @@ class _Reader:
     def _rows(self, layout: Layout, source: str, upload: Upload) -> list[Submission]:
         notify = partial(self._notify, source)
         attempts = AnswerTable(layout, self.labels, notify).attempts()
-        habits = self.directory.habits([attempt.who for attempt in attempts])
+        clues = self.directory.clues([attempt.who for attempt in attempts])
         senders = self.directory.uploaders(upload.who)
         for place, attempt in enumerate(attempts):
             work = self._placed(attempt.work, source, upload)
@@ -120,7 +120,7 @@ class _Reader:
             if self.versions and "version" not in layout.roles:  # a key has it under "student"
                 written = (id for id in attempt.who.ids if id in self.versions.values())
                 work = replace(work, version=next(written, ""))
-            work = self._matched(work, attempt.who, habits, senders)
+            work = self._matched(work, attempt.who, clues, senders)
             attempts[place] = attempt._replace(work=work)
         if layout.has_times and not senders:
             return settled(attempts, notify)
@@ -151,11 +151,11 @@ class _Reader:
             self._notify(file.name, f"hidden or without answers, and not read: {listed(others)}.")
         return usable
 
-    def _match(self, who: Identity, habits: Habits, senders: frozenset[str]) -> Match:
+    def _match(self, who: Identity, clues: FileClues, senders: frozenset[str]) -> Match:
         if self.versions:
             id = next(iter(who.keys), who.name)
             return Match((same_id(id),)) if id else Match((), "No student is named.")
-        match = self.directory.match(who, habits)
+        match = self.directory.match(who, clues)
         if senders and senders.isdisjoint(match.students):
             return Match(
                 (*match.students, *sorted(senders)),
@@ -170,10 +170,10 @@ class _Reader:
         return replace(work, source=source, file=file, uploaded=upload.at, marked_late=upload.late)
 
     def _matched(
-        self, work: Submission, who: Identity, habits: Habits, senders: frozenset[str]
+        self, work: Submission, who: Identity, clues: FileClues, senders: frozenset[str]
     ) -> Submission:
         """The work with its student and version, or else with the reason why it is held."""
-        match = self._match(who, habits, senders)
+        match = self._match(who, clues, senders)
         version, doubt = self._version(work.version)
         known = None if match.doubt else self.directory.students.get(match.students[0])
         reason = " ".join(filter(None, (match.doubt, doubt, work.reason)))

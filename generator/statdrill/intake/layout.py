@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from statdrill.intake.labels import is_about_a_question, label_of
 from statdrill.problem import Record
-from statdrill.roster.columns import MAX_TITLE_ROWS, Roles, identity_columns, roles_of, squashed
+from statdrill.tables.headers import MAX_TITLE_ROWS, Roles, identity_columns, roles_of, squashed
 from statdrill.tables.sheet import Row, Sheet, column_name
 
 _MOODLE_RESPONSE = re.compile(

@@ -90,13 +90,13 @@ def recognised(
     if not gone:
         return list(listed), []
     from statdrill.roster.identity import Identity
-    from statdrill.roster.matching import Directory, Habits, same_name
+    from statdrill.roster.matching import Directory, FileClues, same_name
 
     directory, students, renamed = Directory(list(gone.values())), [], []
     for student in listed:
         if student.id not in known:
             keys = tuple(filter(None, (student.id, student.login, student.email)))
-            match = directory.match(Identity(keys), Habits())
+            match = directory.match(Identity(keys), FileClues())
             old = None if match.doubt else gone.get(match.students[0])
             if old and (_same_address(old, student) or same_name(old.name, student.name)):
                 renamed.append(f"{student.id} as {old.id}")

@@ -3,7 +3,7 @@
 import re
 
 from statdrill.problem import Record
-from statdrill.roster.columns import IDENTITY, Role, Roles
+from statdrill.tables.headers import IDENTITY, Role, Roles
 from statdrill.tables.sheet import Row
 
 _NAMES = ("name", "first", "last")

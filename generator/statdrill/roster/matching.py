@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from statdrill.problem import Record
-from statdrill.roster.columns import roles_of, squashed
 from statdrill.roster.identity import Identity, identity_of, name_and_address
 from statdrill.student import Student
+from statdrill.tables.headers import roles_of, squashed
 from statdrill.tables.sheet import Row
 
 MAX_CANDIDATES = 10
@@ -22,7 +22,7 @@ class Match(Record, frozen=True):
     """Why a person must decide. Without it there is exactly one student."""
 
 
-class Habits(Record, frozen=True):
+class FileClues(Record, frozen=True):
     """What the rest of a file says about how to take one row's cells."""
 
     zeros_kept: bool = True
@@ -39,18 +39,18 @@ class Directory:
     def __init__(self, students: Sequence[Student]) -> None:
         self.students = {student.id: student for student in students}
 
-    def habits(self, people: Sequence[Identity]) -> Habits:
+    def clues(self, people: Sequence[Identity]) -> FileClues:
         keys = {key.casefold() for who in people for key in who.keys}
         addresses = sorted(key for key in keys if "@" in key)
         domains = Counter(map(_domain, addresses))
-        return Habits(
+        return FileClues(
             zeros_kept=any(key.isdecimal() and key.startswith("0") for key in keys),
             domain=domains.most_common(1)[0][0] if domains else "",
             addresses_known=2 * sum(bool(self._find("key", a)) for a in addresses) > len(addresses),
         )
 
-    def match(self, who: Identity, habits: Habits) -> Match:
-        known = {key: ids for key in who.keys if (ids := self._lookup(key, habits))}
+    def match(self, who: Identity, clues: FileClues) -> Match:
+        known = {key: ids for key in who.keys if (ids := self._lookup(key, clues))}
         if ids := self._find("canvas", who.canvas):
             known[f"Canvas number {who.canvas}"] = ids
         named = self._find("name", _words(who.name))
@@ -71,7 +71,7 @@ class Directory:
         if len(ids) > 1:
             return _doubt(ids, f"'{next(iter(known))}' fits {len(ids)} students.")
         (id,) = ids
-        for key in who.keys if habits.addresses_known and not named else ():
+        for key in who.keys if clues.addresses_known and not named else ():
             if key not in known and "@" in key and _domain(key) == _domain(self.students[id].email):
                 return Match((id,), f"'{key}' is not the address of '{id}'.")
         return Match((id,))
@@ -79,19 +79,19 @@ class Directory:
     def match_written(self, cells: Mapping[str, str]) -> Match:
         """Match a row's identity cells, given by header, without the rest of its file."""
         who = identity_of(Row(0, tuple(cells.values())), roles_of(tuple(cells)))
-        return self.match(who, Habits())
+        return self.match(who, FileClues())
 
     def uploaders(self, who: Identity) -> frozenset[str]:
         """The students whom an LMS may mean by what it put in a file's name."""
         return (
             self._find("canvas", who.canvas)
-            or next(filter(None, (self._lookup(key, Habits()) for key in who.keys)), _NOBODY)
+            or next(filter(None, (self._lookup(key, FileClues()) for key in who.keys)), _NOBODY)
             or self._find("name", _words(who.name))
             or self._find("run together", squashed(who.name))
         )
 
-    def _lookup(self, key: str, habits: Habits) -> frozenset[str]:
-        if key in self.students and (habits.zeros_kept or not key.isdecimal()):
+    def _lookup(self, key: str, clues: FileClues) -> frozenset[str]:
+        if key in self.students and (clues.zeros_kept or not key.isdecimal()):
             return frozenset([key])
         folded = key.casefold()
         login, at, domain = folded.partition("@")
@@ -99,7 +99,7 @@ class Directory:
             return self._find("key", whole[1])
         return (
             self._find("key", folded)
-            or (self._find("without address", login) if at and domain == habits.domain else _NOBODY)
+            or (self._find("without address", login) if at and domain == clues.domain else _NOBODY)
             or self._find("mailbox", folded)
             or self._find("name", _words(key))
         )

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from statdrill.errors import UserError, abridged, listed
-from statdrill.roster.columns import Roles, identity_columns, squashed
 from statdrill.roster.identity import identity_of, name_and_address
+from statdrill.tables.headers import Roles, identity_columns, squashed
 from statdrill.tables.sheet import Row
 
 _SUMMARY = re.compile(

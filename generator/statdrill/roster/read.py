@@ -6,7 +6,11 @@ from os import PathLike
 from pathlib import Path
 
 from statdrill.errors import UserError, listed, located
-from statdrill.roster.columns import (
+from statdrill.roster.identity import Identity, identity_of, name_and_address, same_id
+from statdrill.roster.other_rows import student_rows
+from statdrill.student import MAX_STUDENTS, Student
+from statdrill.tables.damage import ERROR
+from statdrill.tables.headers import (
     MAX_TITLE_ROWS,
     MOODLE_IDS,
     Roles,
@@ -14,10 +18,6 @@ from statdrill.roster.columns import (
     roles_of,
     squashed,
 )
-from statdrill.roster.identity import Identity, identity_of, name_and_address, same_id
-from statdrill.roster.other_rows import student_rows
-from statdrill.student import MAX_STUDENTS, Student
-from statdrill.tables.damage import ERROR
 from statdrill.tables.read import read_sheets
 from statdrill.tables.sheet import Row, Sheet
 from statdrill.tables.text import read_bytes
