@@ -10,20 +10,36 @@ from statdrill.authoring.expand import shapes
 from statdrill.authoring.library import load_template
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer
+from statdrill.drawing.multiple_choice import MultipleChoice
 
 NUMBER = r"[-−]?\d+(?:\.\d+)?"
 
 
-def problems(template, count, most_shapes=24):
-    """About `count` problems, spread evenly over the template's shapes, as (shape, problem)."""
+def dealers(template, most_shapes):
+    """A dealer for each of the template's shapes, or for a sample of them."""
     recipe = Recipe(load_template(template))
     every = list({str(shape): shape for shape in shapes(recipe.source.data)}.values())
     if len(every) > most_shapes:
         every = random.Random(0).sample(every, most_shapes)
-    for index, shape in enumerate(every):
-        dealer = Dealer(msgspec.structs.replace(recipe, shape=shape), f"test {index}")
+    return [
+        Dealer(msgspec.structs.replace(recipe, shape=shape), f"test {index}")
+        for index, shape in enumerate(every)
+    ]
+
+
+def problems(template, count, most_shapes=24):
+    """About `count` problems, spread evenly over the template's shapes, as (shape, problem)."""
+    every = dealers(template, most_shapes)
+    for dealer in every:
         for holder in range(-(-count // len(every))):
-            yield shape, dealer.deal(str(holder)).problem
+            yield dealer.recipe.shape, dealer.deal(str(holder)).problem
+
+
+def with_options(dealer, count=1):
+    """Problems as they are drawn and as multiple choice, in pairs."""
+    options = MultipleChoice(dealer.sampler)
+    dealt = [dealer.deal(str(holder)).problem for holder in range(count)]
+    return [(problem, options.convert(problem)) for problem in dealt]
 
 
 def from_bank(bank):

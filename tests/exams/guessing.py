@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from statistics import mean
+from statistics import fmean
 
 
 def numbers(option):
@@ -47,6 +47,7 @@ def _repeated(own, elsewhere):
 
 
 STRATEGIES = {
+    **{f"rank {n + 1}": lambda own, _, n=n: [own.index(sorted(own)[n])] for n in range(5)},
     "one of a pair": lambda own, _: [i for i, value in enumerate(own) if _paired(value, own)],
     "not of a pair": _best(lambda value, own: not _paired(value, own)),
     "repeated": _repeated,
@@ -55,11 +56,17 @@ STRATEGIES = {
     "fewest decimals": _best(lambda value, _: -_decimals(value)),
     "usual decimals": _best(_common(_decimals)),
     "ends in five": _best(lambda value, _: _fives(value)),
+    "longest": _best(lambda value, _: len(f"{value[0]:f}")),
+    "shortest": _best(lambda value, _: -len(f"{value[0]:f}")),
+    "roundest": _best(lambda value, _: -len(f"{abs(value[0]):f}".replace(".", "").strip("0"))),
+    "positive": _best(lambda value, _: value[0] > 0),
+    "negative": _best(lambda value, _: value[0] < 0),
+    "nearest one": _best(lambda value, _: -abs(value[0] - 1)),
     "usual sign": _best(_common(lambda value: value[0] > 0)),
     "nearest zero": _best(lambda value, _: -abs(value[0])),
     "largest size": _best(lambda value, _: abs(value[0])),
     "central": _best(lambda value, own: -_distance(value, own)),
-    "nearest the mean": _best(lambda value, own: -abs(value[0] - mean(v[0] for v in own))),
+    "nearest the mean": _best(lambda value, own: -abs(value[0] - fmean(v[0] for v in own))),
     "outlying": _best(_distance),
     "close pair": _best(lambda value, own: -_nearest(value, own)),
     "isolated": _best(_nearest),

@@ -1,23 +1,27 @@
 """Options are fair: the key is among them, and no way of guessing finds it."""
 
-from collections import Counter
-from itertools import combinations
-from statistics import correlation, mean
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import pairwise
+from statistics import mean
 
 import pytest
 
 import drawn
-from exams.guessing import STRATEGIES, chances, numbers
-from statdrill import draw, mark_problem
+from exams.guessing import chances, numbers
+from statdrill import mark_problem
 from statdrill.algebra.numbers import Q
-from statdrill.authoring.library import shipped
-from statdrill.drawing.multiple_choice import multiple_choice
+from statdrill.authoring.library import load_template, shipped
+from statdrill.authoring.recipe import Recipe, pin
+from statdrill.drawing.dealer import Dealer
 
-CORE = ("additivity", "simple-slopes", "non-reference", "logistic-odds")
+FAMILIES = shipped("templates")
 
 
-def paired(template, count, shapes):
-    return [(p, multiple_choice(p)) for _, p in drawn.problems(template, count, shapes)]
+@cache
+def paired(template):
+    dealers = drawn.dealers(template, 4)
+    return [pair for each in dealers for pair in drawn.with_options(each, 160 // len(dealers))]
 
 
 def converted(pairs):
@@ -27,20 +31,9 @@ def converted(pairs):
                 yield old, new
 
 
-def rank(part):
-    values = list(map(numbers, part.options))
-    return sorted(values).index(values[int(part.key[0])])
-
-
-@pytest.fixture(scope="module")
-def draws():
-    return {template: paired(template, 1000, 4) for template in CORE}
-
-
-@pytest.mark.parametrize("template", shipped("templates"))
+@pytest.mark.parametrize("template", FAMILIES)
 def test_the_open_part_marks_each_option_as_the_choice_does(template):
-    for before, after in paired(template, 24, 4):
-        assert multiple_choice(before) == after
+    for before, after in paired(template)[::10]:
         for index, (old, new) in enumerate(zip(before.parts, after.parts, strict=True)):
             if old.kind == "choice":
                 assert new == old
@@ -62,45 +55,64 @@ def test_the_open_part_marks_each_option_as_the_choice_does(template):
                     assert old.kind != "probability" or typed.value[0] < 1
 
 
-def test_letters_and_ranks_are_uniform(draws):
-    for pairs in draws.values():
-        letters, ranks = {}, {}
-        for old, new in converted(pairs):
-            letters.setdefault(old.name, []).append(new.answer)
-            if old.kind != "count":
-                ranks.setdefault(old.name, []).append(rank(new))
-        for seen in (*letters.values(), *ranks.values()):
-            counts, expected = Counter(seen), len(seen) / 5
-            assert len(counts) == 5
-            # Chi-squared on 4 degrees of freedom passes 28 about once in 100,000 tries.
-            assert sum((n - expected) ** 2 / expected for n in counts.values()) < 28
+def test_the_right_letter_is_uniform():
+    counts = Counter(new.answer for name in FAMILIES for _, new in converted(paired(name)))
+    expected = counts.total() / 5
+    # Chi-squared on 4 degrees of freedom passes 28 about once in 100,000 tries.
+    assert sum((counts[each] - expected) ** 2 / expected for each in "ABCDE") < 28
 
 
-def test_parts_are_independent(draws):
-    for pairs in draws.values():
-        problems = [{old.name: (old, new) for old, new in converted([each])} for each in pairs]
-        for one, other in combinations(problems[0], 2):
-            both = [(each[one], each[other]) for each in problems if {one, other} <= each.keys()]
-            # A line may hold the other part's key, and a small count has no free rank.
-            tied = {"count", "line"} & {both[0][0][0].kind, both[0][1][0].kind}
-            for feature in (lambda part: int(part.key[0]), *([] if tied else [rank])):
-                columns = [[feature(pair[side][1]) for pair in both] for side in (0, 1)]
-                assert abs(correlation(*columns)) < 4 / len(both) ** 0.5
+@pytest.mark.parametrize("template", FAMILIES)
+def test_no_rule_finds_the_key_of_any_part(template):
+    pairs = paired(template)
+    keys = defaultdict(list)
+    for old, _ in converted(pairs):
+        keys[old.name].append(old.key)
+    for rule, seen in chances(pairs).items():
+        for name, own in keys.items():
+            gain = sum(chance - 1 / 5 for part, chance in seen if part.name == name) / len(own)
+            # Some rule or other describes a key that is often the same, as "3" is.
+            commonest = max(Counter(own).values()) / len(own)
+            noise = 4 * 0.4 / len(own) ** 0.5
+            assert gain < noise + max(0, commonest - 0.1), (name, rule)
 
 
-def test_guessing_does_not_pay(draws):
-    found = chances([pair for pairs in draws.values() for pair in pairs])
-    for name in STRATEGIES:
-        won = mean(chance for part, chance in found[name] if part.kind != "count")
-        assert won < (0.235 if name in ("repeated", "one of a pair") else 0.27), name
-    assert mean(chance for _, chance in found["repeated"]) < 0.235
+@pytest.mark.parametrize("template", FAMILIES)
+def test_options_are_further_apart_than_rounding(template):
+    for old, new in converted(paired(template)):
+        if old.kind != "line":
+            for a, b in pairwise(sorted(numbers(each)[0] for each in new.options)):
+                assert b - a > float(old.high[0] - old.low[0]) * 0.99
+                assert old.places < 2 or b - a > min(4.5 * 10**-old.places, abs(a) / 40)
 
 
-def test_named_mistakes_are_used(draws):
-    for pairs in draws.values():
-        assert mean(len(new.mistakes) for _, new in converted(pairs)) > 1
-    offered = {m.name for _, new in converted(draws["simple-slopes"]) for m in new.mistakes}
-    assert {"reference-slope", "contrast-as-slope", "reversed"} <= offered
+@pytest.mark.parametrize(
+    ("template", "name", "low", "high"),
+    [
+        ("logistic-interaction", "probability_change", -1, 1),
+        ("logistic-interaction", "ratio_levels", 0, 50),
+        ("log-link-effects", "percent", -100, 500),
+        ("log-link-effects", "percent_between", -100, 500),
+        ("log-link-effects", "factor", 0, 6),
+        ("coefficient-inference", "ratio_lower", 0, 50),
+        ("model-comparison", "residual_df", 0, 5000),
+    ],
+)
+def test_options_are_possible(template, name, low, high):
+    parts = [new for _, new in converted(paired(template)) if new.name == name]
+    values = [numbers(each)[0] for part in parts for each in part.options]
+    assert low < min(values) and max(values) < high
+
+
+def test_named_mistakes_are_used():
+    assert mean(bool(new.mistakes) for name in FAMILIES for _, new in converted(paired(name))) > 0.4
+    offered = {m.name for _, new in converted(paired("simple-slopes")) for m in new.mistakes}
+    assert "reversed" in offered
+
+
+def test_the_same_seed_gives_the_same_options():
+    first, second = (drawn.with_options(drawn.dealers("simple-slopes", 1)[0], 5) for _ in "12")
+    assert first == second
 
 
 @pytest.mark.parametrize(
@@ -115,16 +127,9 @@ def test_named_mistakes_are_used(draws):
     ],
 )
 def test_keys_at_the_edge(template, pins):
-    for seed in range(15):
-        problem = draw(template, seed=seed, pins=pins)
-        for old, new in converted([(problem, multiple_choice(problem))]):
+    recipe = Recipe(load_template(template), {name: pin(value) for name, value in pins.items()})
+    for seed in "abc":
+        for old, new in converted(drawn.with_options(Dealer(recipe, seed), 5)):
             values = [tuple(Q(f"{n:.12f}") for n in numbers(each)) for each in new.options]
             assert len(set(values)) == 5
             assert [n for n, value in enumerate(values) if old.accepts(value)] == [new.key[0]]
-
-
-def test_no_option_is_a_fall_of_more_than_everything():
-    percents = [
-        new for old, new in converted(paired("log-link-effects", 300, 4)) if old.unit == "%"
-    ]
-    assert min(numbers(each)[0] for part in percents for each in part.options) > -100

@@ -10,7 +10,6 @@ from exams.pages import astray, paper, reader, squeezed, texts
 from statdrill import draw
 from statdrill.algebra.numbers import Q
 from statdrill.authoring.library import shipped
-from statdrill.drawing.multiple_choice import multiple_choice
 from statdrill.render.pdf import source
 from statdrill.render.pdf.engine import compiled
 from statdrill.student import Student
@@ -36,7 +35,7 @@ def every_layout(problems, **settings):
 @pytest.mark.parametrize("template", shipped("templates"))
 def test_every_family_stays_on_the_page(template):
     problems = [problem for _, problem in drawn.problems(template, 3, 3)]
-    problems.append(multiple_choice(problems[0]))
+    problems.append(drawn.with_options(drawn.dealers(template, 1)[0])[0][1])
     for _, pdf in every_layout(problems, paper="a4"):
         whole = "".join(texts(pdf))
         for number, problem in enumerate(problems, 1):

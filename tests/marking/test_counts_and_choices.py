@@ -8,7 +8,7 @@ from statdrill.algebra.numbers import Q
 from statdrill.authoring.library import load_template
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer
-from statdrill.drawing.multiple_choice import multiple_choice
+from statdrill.drawing.multiple_choice import MultipleChoice
 from statdrill.problem import Problem, decode, encode
 
 OWN = """
@@ -103,7 +103,9 @@ def test_problems_from_format_1_keep_their_marks(tmp_path):
 
 
 def test_none_in_a_multiple_choice_exam(tmp_path):
-    exam = multiple_choice(own(tmp_path))
+    problem = own(tmp_path)
+    dealer = Dealer(Recipe(load_template(tmp_path / "t.toml")), "exam")
+    exam = MultipleChoice(dealer.sampler).convert(problem)
     assert not any(carried_options(exam, "verdict", z=letter) for letter in "ABCDE")
 
 

@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer, Purpose
-from statdrill.drawing.multiple_choice import multiple_choice as with_options
+from statdrill.drawing.multiple_choice import MultipleChoice
 from statdrill.errors import located
 from statdrill.parallel import spread
 from statdrill.problem import Problem
@@ -47,15 +47,16 @@ def class_sets(
             dealer = Dealer(
                 recipes[index], f"{seed}/{number}", purpose, used[index] if used else ()
             )
+            options = MultipleChoice(dealer.sampler)
             versions: list[tuple[str, int, str, T]] = []
             # Sorted, so that the order of the roster makes no difference.
             for paper in sorted(papers):
                 problem, fingerprint = dealer.deal(paper)
                 if multiple_choice:
-                    problem = with_options(problem)
+                    problem = options.convert(problem)
                 if not versions:
                     with located(dealer.recipe.source.file):
-                        html.check(problem)
+                        html.check(problem, issued=bool(used and used[index]))
                 versions.append((paper, number, fingerprint, pack(problem)))
         return ClassSet(dealer.recipe, versions, dealer.notice())
 

@@ -1,166 +1,135 @@
-"""Wrong values to set beside a key, chosen so that nothing about the list singles the key out."""
+"""Five numbers to choose from, among which nothing but working the problem finds the key.
+
+The wrong ones are the answers to the same question on other draws, so each of the five could
+as well be the key. A known mistake takes the place of one only if that helps no guesser.
+"""
 
 import math
 import random
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from statdrill.algebra.numbers import ONE, ZERO, Q, places_of, rounded, unit
-from statdrill.problem import Part
-
-_TRIES = 120
+OPTIONS = 5
 
 
-class Slot(NamedTuple):
-    """One number of a part: its only one, or a line's intercept or slope."""
+class Wanted(NamedTuple):
+    """One number that needs options. All are counted in units of its last decimal place."""
 
-    key: Q
-    """As printed."""
-    places: int
-    apart: Q
-    """Two options must differ by more than this, so that only the key is accepted."""
-    named: list[Q]
-    """Where its known mistakes fall, the commonest first."""
-    floor: Q | None
-    ceiling: Q | None
-    """Plausible values lie strictly between these two."""
-    strict: bool
-    """Whether other values are impossible, as for a probability, and not just implausible."""
+    key: int
+    others: list[int]
+    """Its key on other draws: one fewer than a multiple of five, in no order."""
+    mistakes: list[int]
+    """The commonest first."""
+    gap: int
+    """The least distance between two options."""
+    floor: float
+    ceiling: float
+    """Wrong options lie strictly between these two."""
 
-    def holds(self, value: Q) -> bool:
-        above = self.floor is None or value > self.floor
-        return above and (self.ceiling is None or value < self.ceiling)
-
-    @property
-    def _knee(self) -> Q:
-        return abs(self.key) / 2 or ONE
-
-    def stretched(self, value: Q) -> float:
-        """On a scale with no ends: its log, its logit, or a log that passes through zero."""
-        if self.floor is None and self.ceiling is None:
-            return math.asinh(value / self._knee)
-        up = 0 if self.floor is None else math.log(value - self.floor)
-        return up - (0 if self.ceiling is None else math.log(self.ceiling - value))
-
-    def unstretched(self, place: float) -> Q:
-        size = Q(math.exp(max(-200, min(place, 200))))
-        if self.floor is None and self.ceiling is None:
-            return self._knee * (size - 1 / size) / 2
-        if self.ceiling is None:
-            return (self.floor or ZERO) + size
-        if self.floor is None:
-            return self.ceiling - 1 / size
-        return self.floor + (self.ceiling - self.floor) * size / (1 + size)
+    def allows(self, values: Sequence[int]) -> bool:
+        possible = all(self.floor < each < self.ceiling for each in values if each != self.key)
+        return possible and all(b - a >= self.gap for a, b in pairwise(sorted(values)))
 
 
-def slot(part: Part, index: int) -> Slot:
-    key = rounded(part.key[index], part.places)
-    named = [rounded(mistake.value[index], part.places) for mistake in part.mistakes]
-    known = [key, *(each for each in named if each != -key)]
-    # A number may be a standard error or a share. If its mistakes keep to a range, so do we.
-    strict = part.kind in ("probability", "odds", "count")
-    floor = ZERO if strict or min(known) > 0 else None
-    ceiling = ZERO if floor is None and max(known) < 0 else None
-    whole = Q(100 if part.unit == "%" else 1)
-    share = floor is not None and part.kind == "number" and max(known) < whole
-    if part.kind == "probability" or (share and (whole > 1 or not part.unit)):
-        ceiling = whole
-    if floor is None and part.unit == "%" and key > -whole:
-        floor = -whole  # nothing falls by more than all of it
-    apart = max(key - part.low[index], part.high[index] - key, ZERO)
-    return Slot(key, part.places, apart, list(dict.fromkeys(named)), floor, ceiling, strict)
+def options(wanted: Wanted, rng: random.Random) -> list[int]:
+    """The key, then four wrong values."""
+    values = _with_sign_error(wanted, rng) or _spread(wanted.key, wanted.others, OPTIONS, rng)
+    if not wanted.allows(values):
+        values = _at_random(wanted) or next(_ladders(wanted, rng))
+    return _with_mistakes(wanted, values)
 
 
-def around(
-    slot: Slot, keys: dict[int, Q], count: int, used: Collection[Q], rng: random.Random
-) -> list[Q] | None:
-    """`count` values in order, with each of `keys` at its rank; None if there is no room.
+def _spread(key: int, others: Sequence[int], count: int, rng: random.Random) -> list[int]:
+    """The key, then the values at even steps from it in the order of all. Any gives the rest."""
+    ranked = sorted([key, *others])
+    at, step = ranked.index(key) + rng.randrange(ranked.count(key)), len(ranked) // count
+    return [ranked[(at + n * step) % len(ranked)] for n in range(count)]
 
-    None but the keys has its size in `used`, and no two are a ± pair.
-    """
-    ranks = [-1, *sorted(keys), count]
-    room = [after - before - 1 for before, after in pairwise(ranks)]
-    anchors = [keys[rank] for rank in ranks[1:-1]]
-    if anchors != sorted(set(anchors)):
+
+def _with_sign_error(wanted: Wanted, rng: random.Random) -> list[int] | None:
+    """Two ± pairs and a fifth value, at times, if the key is as likely to have either sign."""
+    key, everyone = wanted.key, [wanted.key, *wanted.others]
+    positive = sum(each > 0 for each in everyone) / len(everyone)
+    if -key not in wanted.mistakes or 0 in everyone or not 0.35 < positive < 0.65:
         return None
-    values = list(anchors)
-
-    def take(value: Q) -> bool:
-        stretch = sum(value > anchor for anchor in anchors)
-        free = room[stretch] and slot.holds(value) and abs(value) not in used
-        if not free or -value in values or min(abs(value - v) for v in values) <= slot.apart:
-            return False
-        room[stretch] -= 1
-        values.append(value)
-        return True
-
-    # Odd lengths stand out as wrong, so only one mistake may have more or fewer decimals.
-    models, lengths = list(anchors), {places_of(anchor) for anchor in anchors}
-    odd_allowed = count != 3
-    for value in slot.named:
-        alike = places_of(value) in lengths
-        if (alike or odd_allowed) and take(value):
-            models += [value] * alike
-            odd_allowed = odd_allowed and alike
-
-    edges = _edges(slot, anchors, values, ranks, rng)
-    for stretch in range(len(room)):
-        failures = 0
-        while room[stretch]:
-            if failures > _TRIES:
-                return None
-            start, end = edges[stretch : stretch + 2]
-            reach = (end - start) * 0.15 * max(0, failures - 3)
-            start -= reach * (stretch == 0)
-            end += reach * (stretch == len(anchors))
-            near = slot.unstretched(rng.uniform(start, end))
-            value = _like(near, rng.choice(models), slot.places, failures * 4 // _TRIES)
-            failures = 0 if take(value) else failures + 1
-    return sorted(values)
-
-
-def mirrored(slot: Slot, used: Collection[Q], rng: random.Random) -> list[Q] | None:
-    """Two ± pairs and a fifth value, with the key equally likely to be any of the five."""
-    named = [abs(each) for each in slot.named]
-    sizes = slot._replace(key=abs(slot.key), named=named, floor=ZERO, ceiling=None)
-    found = around(sizes, {rng.randrange(3): sizes.key}, 3, used, rng)
-    if not found or 2 * found[0] <= slot.apart:
+    if rng.random() < 1 / 3:
         return None
-    others = [each for each in found if each != sizes.key]
-    single = slot.key if rng.random() < 1 / 5 else rng.choice(others) * rng.choice((1, -1))
-    return sorted([single, *(s * each for each in found if each != abs(single) for s in (1, -1))])
+    sizes = [abs(each) for each in wanted.others[len(everyone) % 3 :]]
+    _, *rest = _spread(abs(key), sizes, 3, rng)
+    a, b = (size * rng.choice((1, -1)) for size in rng.sample(rest, 2))
+    values = [key, b if rng.random() < 1 / OPTIONS else -key, a, -a, -b]
+    return values if wanted.allows(values) else None
 
 
-def _edges(
-    slot: Slot, anchors: Sequence[Q], known: Sequence[Q], ranks: Sequence[int], rng: random.Random
-) -> list[float]:
-    """The anchors, and the ends of a window in which they could be ordinary random points."""
-    places = [slot.stretched(each) for each in anchors]
-    gaps = [abs(slot.stretched(each) - places[0]) for each in known if each != anchors[0]]
-    width = min(3 * sum(gaps) / len(gaps), 3.5) if gaps else 1.5
-    below, above = (
-        width * rng.gammavariate(count, 1) / (ranks[-1] + 1)
-        for count in (ranks[1] + 1, ranks[-1] - ranks[-2])
-    )
-    return [places[0] - below, *places, places[-1] + above]
+def _at_random(wanted: Wanted) -> list[int] | None:
+    """The first other keys that keep their distance, if there are four."""
+    values = [wanted.key]
+    for each in wanted.others:
+        if wanted.allows([*values, each]):
+            values.append(each)
+    return values[:OPTIONS] if len(values) >= OPTIONS else None
 
 
-def _steps(places: int) -> list[Q]:
-    """Ever rounder: 0.01, 0.05, 0.1, 0.5, 1, 5, 10, ..."""
-    return [unit(places) * 10 ** (n // 2) * (5 if n % 2 else 1) for n in range(2 * places + 7)]
+def _ladders(wanted: Wanted, rng: random.Random) -> Iterator[list[int]]:
+    """Made-up values, for a key that varies too little: it stands on any rung that has room."""
+    key, everyone = wanted.key, {wanted.key, *wanted.others}
+    varies = len(everyone) > 2
+    reach = (max(everyone) - min(everyone)) / 12 if varies else abs(key) / 16
+    # Rungs are as round as the keys, or the key would stand out.
+    grains = [10**power for power in range(_zeros(key), 0, -1) if 10**power * 4 <= abs(key)]
+    ways = [(rank, grain) for rank in rng.sample(range(OPTIONS), OPTIONS) for grain in (*grains, 1)]
+    if varies:
+        ways = [(rank, math.gcd(*everyone)) for rank, grain in ways if grain == 1] + ways
+    for rank, grain in ways:
+        least = math.ceil(wanted.gap / grain)
+        usual = max(least, round(reach / grain))
+        for low, high in ((usual, 2 * usual), (least, 2 * least), (least, least)):
+            rungs = [0, *accumulate(grain * rng.randint(low, high) for _ in range(OPTIONS - 1))]
+            values = [key + each - rungs[rank] for each in rungs]
+            if wanted.allows(values):
+                yield [values.pop(rank), *values]
+    # What is accepted is so wide that five possible values do not fit.
+    yield from _ladders(wanted._replace(floor=-math.inf, ceiling=math.inf), rng)
 
 
-def _step(value: Q, places: int) -> Q:
-    """How round a value is. A small whole number is no rounder for being 5 or 10."""
-    return max(s for s in _steps(places) if value % s == 0 and (s <= 1 or abs(value) >= 5 * s))
+def _with_mistakes(wanted: Wanted, values: list[int]) -> list[int]:
+    low, high = min(values + wanted.others), max(values + wanted.others)
+    leeway = (high - low) / 4
+    standing = None
+    for mistake in wanted.mistakes:
+        if mistake in values or not low - leeway <= mistake <= high + leeway:
+            continue
+        for at in sorted(range(1, OPTIONS), key=lambda at: abs(values[at] - mistake)):
+            changed = [*values[:at], mistake, *values[at + 1 :]]
+            same_side = (values[at] < wanted.key) == (mistake < wanted.key)
+            if same_side and values[at] not in wanted.mistakes and wanted.allows(changed):
+                standing = standing or _standing(values)
+                if _standing(changed) == standing:
+                    values = changed
+                    break
+    return values
 
 
-def _like(near: Q, model: Q, places: int, finer: int) -> Q:
-    """A value close to `near` and as round as `model`, or `finer` steps less so."""
-    steps = _steps(places)
-    step = steps[max(0, steps.index(_step(model, places)) - finer)]
-    value = rounded(near / step, 0) * step
-    if not finer and _step(value, places) != step:
-        value += step if near > value else -step
-    return value
+def _standing(values: Sequence[int]) -> list[tuple[int, int]]:
+    """How the first value, the key, stands among the five by each thing that a guesser sees."""
+    total = sum(values)
+    looks = [
+        (abs(each), each > 0, -each in values, _zeros(each), str(each).rstrip("0").endswith("5"))
+        for each in values
+    ]
+    distances = [
+        (abs(OPTIONS * each - total), min([abs(each - other) for other in values if other != each]))
+        for each in values
+    ]
+    ranks = [(sorted(row).index(row[0]), row.count(row[0])) for row in zip(*looks, strict=True)]
+    # Of distances, a guesser sees only the least and the greatest.
+    return ranks + [
+        (row.count(row[0]) * (row[0] == min(row)), row.count(row[0]) * (row[0] == max(row)))
+        for row in zip(*distances, strict=True)
+    ]
+
+
+def _zeros(value: int) -> int:
+    """How round a value is."""
+    return len(str(value)) - len(str(value).rstrip("0"))

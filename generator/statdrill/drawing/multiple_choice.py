@@ -1,145 +1,126 @@
 """Turn a problem's numeric and line parts into five options each, which guessing cannot beat."""
 
+import math
 import random
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations, product
+from itertools import product
 from string import ascii_uppercase
 
 from msgspec.structs import replace
 
 from statdrill.algebra import latex
-from statdrill.algebra.numbers import MINUS, Q, fixed, places_of, rounded
-from statdrill.drawing.distractors import Slot, around, mirrored, slot
+from statdrill.algebra.numbers import MINUS, Q, fixed, places_of, rounded, unit
+from statdrill.drawing import distractors
+from statdrill.drawing.distractors import OPTIONS, Wanted
+from statdrill.drawing.sampler import Sampler
 from statdrill.problem import Part, Problem, Value
 
-OPTIONS = 5
+__all__ = ["OPTIONS", "MultipleChoice"]
+
+_OTHER_DRAWS = 3 * OPTIONS - 1
+"""How many draws a problem's wrong options are chosen from."""
+_TRIES = 3000
 
 
-def multiple_choice(problem: Problem) -> Problem:
-    """The same problem always gives the same options."""
-    rng = random.Random(f"{problem.shuffle}/choices")
-    asked = [part for part in problem.parts if part.kind != "choice"]
-    values = _Lists([part for part in asked if part.kind == "count"], rng).values()
-    values |= _Lists([part for part in asked if part.kind != "count"], rng).values()
-    parts = [_choice(p, values[p.name], rng) if p.name in values else p for p in problem.parts]
-    return replace(problem, parts=tuple(parts))
+class MultipleChoice:
+    """Gives options to the problems of one dealer. The same calls in order give the same."""
+
+    def __init__(self, sampler: Sampler) -> None:
+        self.sampler = sampler
+        self.draws: dict[str, list[dict[str, Q]]] = defaultdict(list)
+        """The numbers of problems that nobody is given, by story."""
+
+    def convert(self, problem: Problem) -> Problem:
+        rng = random.Random(f"{problem.shuffle}/choices")
+        # Lines come last, since they may hold other parts' keys.
+        asked = sorted((p for p in problem.parts if not p.options), key=lambda p: len(p.key))
+        lists = _Lists(asked, self._other_draws(problem, rng), rng)
+        made = {part.name: _choice(part, lists.values(part), rng) for part in asked}
+        return replace(problem, parts=tuple(made.get(part.name, part) for part in problem.parts))
+
+    def _other_draws(self, problem: Problem, rng: random.Random) -> list[dict[str, Q]]:
+        """Of the same story, so that they are to scale. Each problem adds to the stock."""
+        sampler, stock = self.sampler, self.draws[problem.story]
+        enough = max(_OTHER_DRAWS, len(stock) + (len(stock) < 8 * _OTHER_DRAWS))
+        case = sampler.case(rng)
+        for tries in range(_TRIES):
+            if len(stock) == enough:
+                return rng.sample(stock, _OTHER_DRAWS)
+            numbers = problem.story in case.stories and sampler.numbers(rng, case, problem.story)
+            if found := numbers and sampler.screen(numbers) is not None and numbers.values:
+                stock.append(found)
+            if found or tries % 200 == 199:
+                case = sampler.case(rng)
+        return rng.choices([*stock, problem.values], k=_OTHER_DRAWS)
 
 
 class _Lists:
-    """The values on offer in one problem.
+    """The values on offer in one problem, chosen so that a repeat between parts says nothing."""
 
-    Two parts offer either the same five values or none in common, so a repeat says nothing.
-    Counts are too few for that, and repeat by chance.
-    """
-
-    def __init__(self, parts: Sequence[Part], rng: random.Random) -> None:
-        self.parts, self.rng = parts, rng
-        self.singles = [part for part in parts if part.kind != "line"]
-        self.slots = {p.name: [slot(p, index) for index in range(len(p.key))] for p in parts}
-        self.ranks = {part.name: rng.randrange(OPTIONS) for part in parts}
-        self.keys = [each.key for slots in self.slots.values() for each in slots]
-        self.used = set(map(abs, self.keys))
+    def __init__(
+        self, parts: Sequence[Part], draws: Sequence[dict[str, Q]], rng: random.Random
+    ) -> None:
+        self.draws, self.rng = draws, rng
+        self.keys = [abs(rounded(each, part.places)) for part in parts for each in part.key]
         self.offered: dict[Q, list[Q]] = {}
+        """Each list so far, under the size of its key, which comes first."""
 
-    def values(self) -> dict[str, list[Value]]:
-        found: dict[str, list[Value]] = {}
-        for part in self.singles:
-            found[part.name] = [(each,) for each in self._numbers(part)]
-        return found | {p.name: self._lines(p) for p in self.parts if p.kind == "line"}
-
-    def _numbers(self, part: Part) -> list[Q]:
-        (own,), rank = self.slots[part.name], self.ranks[part.name]
-        if found := self._again(own) or self._shared(part):
-            return found
-        if part.kind == "number" and own.key and -own.key in own.named:
-            pairs = mirrored(own, self.used, self.rng)
-            if pairs and pairs[rank] == own.key:
-                return self._offer(pairs, own)
-        own = own._replace(named=[each for each in own.named if each not in self.keys])
-        return self._offer(self._ranked(own, rank, OPTIONS, part.kind == "count"), own)
-
-    def _lines(self, part: Part) -> list[Value]:
-        slots, rng = self.slots[part.name], self.rng
-        key = tuple(each.key for each in slots)
-        linked = [self.keys.count(each) > key.count(each) for each in key]
-        if any(linked):
-            wrong = [self._others(*each) for each in zip(slots, linked, strict=True)]
-            named = {tuple(rounded(v, part.places) for v in m.value) for m in part.mistakes}
-            ways = [list(zip(wrong[0], rng.sample(wrong[1], 4), strict=True)) for _ in range(12)]
-            return [key, *max(ways, key=lambda way: len(named.intersection(way)))]
+    def values(self, part: Part) -> list[Value]:
+        """The key, then four wrong values."""
+        columns = [self._numbers(part, index) for index in range(len(part.key))]
+        if len(columns) == 1:
+            return [(each,) for each in columns[0]]
         # Five cells of a grid, with the key in any one: its numbers are not the commonest.
-        sizes = rng.choice(((2, 3), (3, 2)))
-        cells = rng.sample(list(product(*map(range, sizes))), OPTIONS)
-        axes = [self._ranked(*each) for each in zip(slots, cells[0], sizes, strict=True)]
-        self.used.update(abs(each) for axis in axes for each in axis)
-        for axis, own, at in zip(axes, slots, cells[0], strict=True):
-            # The key is at that rank already, unless there was no room.
-            axis.remove(own.key)
-            axis.insert(at, own.key)
-        return [(axes[0][across], axes[1][down]) for across, down in cells]
+        across, down = self.rng.choice(((2, 3), (3, 2)))
+        cells = self.rng.sample(list(product(range(across), range(down))), OPTIONS)
+        for axis, (key, *wrong) in enumerate(columns):
+            self.rng.shuffle(wrong)
+            if self.keys.count(abs(key)) > 1:
+                # Another part has this key, so all of its options appear.
+                columns[axis] = [key, *wrong]
+            else:
+                columns[axis] = [
+                    key if c[axis] == cells[0][axis] else wrong[c[axis]] for c in cells
+                ]
+        return list(zip(*columns, strict=True))
 
-    def _others(self, own: Slot, linked: bool) -> list[Q]:
-        """One coefficient of the four wrong lines.
-
-        If it is another part's key, all that part's options appear. Otherwise it takes two values,
-        in three lines and in two, with the key as likely to be any one of the five.
-        """
-        rng = self.rng
-        if linked:
-            five = self._again(own) or self._ranked(own, rng.randrange(OPTIONS), OPTIONS)
-            return [each for each in self._offer(five, own) if each != own.key]
-        (other,) = set(self._ranked(own, rng.randrange(2), 2)) - {own.key}
-        self.used.add(abs(other))
-        return [own.key, other, other, own.key if rng.random() < 3 / 5 else other]
-
-    def _again(self, own: Slot) -> list[Q] | None:
-        """The list of an earlier part with the same key, or the same but for its sign."""
-        for sign in (1, -1):
-            five = sorted(sign * each for each in self.offered.get(sign * own.key, ()))
-            if five and _suits(own, five):
-                return five
-        return None
-
-    def _shared(self, part: Part) -> list[Q] | None:
-        """One list for two parts, if one's key is a mistake in the other and their ranks allow."""
-        (own,) = self.slots[part.name]
-        for other in self.singles:
-            (twin,) = self.slots[other.name]
-            alike = (other.kind, other.places) == (part.kind, part.places)
-            confused = twin.key in own.named or own.key in twin.named
-            if not alike or not confused or twin.key in self.offered:
-                continue
-            keys = {self.ranks[part.name]: own.key, self.ranks[other.name]: twin.key}
-            both = own._replace(named=own.named + twin.named, apart=max(own.apart, twin.apart))
-            if len(keys) == 2 and own.holds(own.key) and own.holds(twin.key):
-                five = around(both, keys, OPTIONS, self.used, self.rng)
-                if five and _suits(own, five) and _suits(twin, five):
-                    return self._offer(five, own, twin)
-        return None
-
-    def _ranked(self, own: Slot, rank: int, count: int, may_repeat: bool = False) -> list[Q]:
-        """Where there is no room on one side of the key, as below a count of 2, another rank."""
-        if not own.holds(own.key):
-            # A probability or a count at the very end of its range.
-            inward = -1 if own.key > 0 else 1
-            step = inward * (own.apart // Q(1, 10**own.places) + 1) * Q(1, 10**own.places)
-            return sorted(own.key + n * step for n in range(count))
-        for used in ((),) if may_repeat else (self.used, ()):
-            for each in (rank, *self.rng.sample(range(count), count)):
-                if found := around(own, {each: own.key}, count, used, self.rng):
-                    return found
-        return self._ranked(own._replace(floor=None, ceiling=None), rank, count)
-
-    def _offer(self, five: list[Q], *slots: Slot) -> list[Q]:
-        self.used.update(map(abs, five))
-        self.offered |= {each.key: five for each in slots}
-        return five
+    def _numbers(self, part: Part, index: int) -> list[Q]:
+        step, key = unit(part.places), rounded(part.key[index], part.places)
+        wanted = _wanted(part, index, self.draws)
+        if earlier := self.offered.get(abs(key)):
+            same = [each if earlier[0] == key else -each for each in earlier]
+            units = [int(each / step) for each in same if each % step == 0]
+            if len(units) == OPTIONS and wanted.allows(units):
+                return same
+        elsewhere = {each / step for each in self.keys if each != abs(key)}
+        wanted = wanted._replace(mistakes=[m for m in wanted.mistakes if abs(m) not in elsewhere])
+        values = [each * step for each in distractors.options(wanted, self.rng)]
+        self.offered[abs(key)] = values
+        return values
 
 
-def _suits(own: Slot, five: Sequence[Q]) -> bool:
-    printed = all(rounded(each, own.places) == each for each in five)
-    possible = not own.strict or all(own.holds(each) for each in five if each != own.key)
-    return printed and possible and all(b - a > own.apart for a, b in combinations(five, 2))
+def _wanted(part: Part, index: int, draws: Sequence[dict[str, Q]]) -> Wanted:
+    one = 10**part.places
+
+    def units(value: Q) -> int:
+        return int(rounded(value, part.places) * one)
+
+    key, slot = units(part.key[index]), part.slots[index]
+    others = [units(values[slot]) for values in draws]
+    margin = max(key - part.low[index] * one, part.high[index] * one - key)
+    low, high = min(key, *others), max(key, *others)
+    # 0.791 and 0.792 look like one answer rounded in two ways; 0.01 and 0.02 do not.
+    distinct = min((1, 2, 5)[min(part.places, 2)], max(high, -low) // 20)
+    gap = max(1, distinct, math.ceil(3 * margin - Q(1, 2)))
+    # A template does not say what is possible, so stay within the limits that every key keeps to.
+    whole = one * (100 if "%" in (part.unit or "") or "percent" in (part.unit or "") else 1)
+    floor = 0 if low > 0 else -whole if low > -whole and (whole > one or high < one) else -math.inf
+    ceiling = 0 if high < 0 else whole if -whole < low and high < whole else math.inf
+    if part.kind in ("probability", "odds", "count"):
+        floor, ceiling = -(low == 0), one if part.kind == "probability" else math.inf
+    mistakes = [units(mistake.value[index]) for mistake in part.mistakes]
+    return Wanted(key, others, mistakes, gap, floor, ceiling)
 
 
 def _choice(part: Part, values: Sequence[Value], rng: random.Random) -> Part:
