@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from results.classroom import hand_in, keys, parts, simulated
+from results.classroom import hand_in, keys, parts, run, simulated
 from statdrill.record.store import Store
 from statdrill.results import report
 from statdrill.results.items import items, lessons
@@ -47,3 +47,19 @@ def test_only_the_student_with_a_classmate_s_keys_is_noted(core):
     with Store(core) as store:
         (noted,) = report.possible_copies(store, summaries(store))
     assert (noted.summary.student.id, noted.paper) == ("s001", "s009")
+
+
+def test_the_report_shows_who_is_struggling_and_what_waits(hw):
+    ann, dee = {"student": "ann", "1a": "1.2", "1b": "2"}, {"student": "dee", "1b": "0.8"}
+    hand_in(hw, ann, {"student": "bob", "1a": "1.2", "1d": "1 or 2"}, dee)
+    page = (hw / "results/report.html").read_text("utf-8")
+    waiting, students = page.partition("<h2>Pending review")[2].split("<h2>Each student")
+    assert "1 so far" in waiting and "1d could not be read" in waiting
+    assert students.index("Dée Ñu") < students.index("taken as the slope") < students.index("Ann")
+    assert "What is the slope" in page and "slope a" not in page
+
+
+def test_a_dropped_part_is_not_retaught(hw):
+    hand_in(hw, {"student": "ann", "1b": "0.8"})
+    run("adjust", hw, "drop", "1b")
+    assert "What to reteach" not in (hw / "results/report.html").read_text("utf-8")

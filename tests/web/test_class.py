@@ -234,3 +234,92 @@ def test_the_instructor_sees_who_has_submitted_and_the_report(course):
     assert "1 <small>of 2" in page
     assert "<bdi>&lt;script&gt;" in page
     assert "taken as the slope" in hw.client.get(f"{hw.instructor}/report").text
+
+
+def edit(hw, clock, seconds_ago, action, **answers):
+    """As the page's script posts it."""
+    at = int(1000 * (clock.now.timestamp() - seconds_ago))
+    form = {f"1{k}": text for k, text in answers.items()} | {f"at.1{k}": at for k in answers}
+    return hw.client.post(hw.link["ann"], data=form | {"action": action})
+
+
+@pytest.mark.parametrize("newer", ["autosave", "submit"])
+def test_an_older_edit_that_arrives_later_replaces_nothing(course, clock, newer):
+    hw = course()
+    edit(hw, clock, 10, newer, a="1.2")
+    assert edit(hw, clock, 60, "autosave", a="5", b="2").json["boxes"]["1a"] == "1.2"
+    edit(hw, clock, 60, "submit", a="5")
+    assert hw.counted("ann") == {"1a": "1.2", "1b": "2"}
+
+
+def test_an_edit_is_late_by_when_it_arrives(course, clock):
+    hw = course(DUE)
+    clock.wait(days=2)
+    assert edit(hw, clock, 2 * 86_400, "submit", a="1.2").status_code == 409
+    assert hw.counted("ann") == {}
+
+
+def test_the_page_follows_the_instructor_s_rulings(course):
+    hw = course('verdicts = "submit"\ntries = 1\n')
+    assert "will be looked at" in hw.send("ann", "submit", a="1 or 2").text
+    ok("adjust", hw.folder, "mark", "ann", "1a", "0.5")
+    page = hw.page("ann").text
+    assert "Partly right" in page
+    assert "look" not in page.partition("<main")[2].partition("<script")[0]
+    assert "Not correct" not in page
+
+
+@pytest.mark.parametrize("how", [{"until": "2020-03-05T09:00"}, {"try": "1"}])
+@pytest.mark.parametrize("action", ["submit", "finish"])
+def test_a_student_with_no_tries_left_can_be_given_one(course, how, action):
+    hw = course(f'solutions = "submit"\ntries = {1 if action == "submit" else 3}\n')
+    hw.send("ann", action, a="5")
+    hw.page("ann", "/solutions")
+    hw.instruct("extend", student="ann", anyway="on", **how)
+    assert "1 try left" in hw.page("ann").text
+    assert hw.page("ann", "/solutions").status_code == 403
+    hw.send("ann", "submit", a="1.2")
+    assert hw.counted("ann") == {"1a": "1.2"}
+    assert "let back in" not in hw.client.get(hw.instructor).text
+
+
+def test_an_extension_that_has_passed_is_said_to_open_nothing(course, clock):
+    hw = course(DUE)
+    clock.wait(days=9)
+    form = {"student": "ann", "until": "2020-03-05T09:00"}
+    reply = hw.client.post(f"{hw.instructor}/extend", data=form, follow_redirects=True)
+    assert "is still closed" in reply.text
+
+
+def test_only_the_draft_that_was_shown_is_counted(course):
+    hw = course()
+    hw.send("ann", "save", a="1.2")
+    shown = shown_draft(hw)
+    hw.send("ann", "save", a="5")
+    reply = hw.client.post(f"{hw.instructor}/accept", data={"student": "ann", "saved": shown})
+    assert (reply.status_code, hw.counted("ann")) == (409, {})
+    assert "has changed since it was shown" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("terms", "warning"),
+    [
+        ({"deadline": "2002-03-09T09:00", "solutions": "deadline"}, "9 March 2002"),
+        ({"solutions": "submit"}, "1 student can see the solutions"),
+    ],
+)
+def test_terms_that_close_the_class_or_show_solutions_have_to_be_confirmed(course, terms, warning):
+    hw = course()
+    hw.send("ann", "submit", a="1.2")
+    assert warning in hw.client.post(f"{hw.instructor}/terms", data=TERMS | terms).text
+    assert hw.page("ann", "/solutions").status_code == 403
+    hw.instruct("terms", confirmed="yes", **TERMS | terms)
+    assert hw.page("ann", "/solutions").status_code == 200
+
+
+def test_an_extension_takes_away_a_feedback_file_that_holds_the_solutions(course):
+    hw = course(DUE)
+    ok("grade", hw.folder, "--zeros")
+    hw.instruct("release", what="verdicts")
+    hw.instruct("extend", student="ann", until="2999-01-01T09:00")
+    assert [path.stem for path in (hw.folder / "results/feedback").iterdir()] == ["bo"]

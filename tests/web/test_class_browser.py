@@ -1,5 +1,7 @@
 """The class server, in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -96,3 +98,82 @@ def test_both_sites_work_without_javascript(new_page, practice, served):
     expect(page.locator(".notice")).to_contain_text("saved, but not submitted")
     enter(page, "[value=submit]")
     assert scores(folder)["s001"] == "1"
+
+
+def box(page, label):
+    return page.locator(f"input[name='{label}']")
+
+
+def submit(page):
+    page.click("[value=submit]")
+    expect(page.locator(".notice")).to_contain_text("handed in")
+
+
+@pytest.mark.parametrize("then", ["submit", "save", "come back online"])
+def test_an_older_page_on_another_device_replaces_nothing(new_page, served, then):
+    folder, link, _ = served
+    phone, laptop = new_page(), new_page()
+    phone.goto(link)
+    phone.context.set_offline(then == "come back online")
+    box(phone, "1a").fill("5")
+    expect(phone.locator("#status")).to_contain_text("Not" if "online" in then else "Draft saved")
+    laptop.goto(link)
+    box(laptop, "1a").fill("1.2")
+    submit(laptop)
+    box(phone, "1b").fill("2")
+    phone.context.set_offline(False)
+    if then == "save":
+        phone.click(".bar [value=save]")
+    if then != "submit":
+        expect(box(phone, "1a")).to_have_value("1.2")
+    phone.click("[value=submit]")
+    expect(phone.locator(".notice")).to_contain_text("2 of 5")
+    assert scores(folder)["s001"] == "2"
+
+
+def test_what_is_typed_offline_outlives_its_tab(new_page, served):
+    folder, link, _ = served
+    page = new_page()
+    page.goto(link)
+    page.context.set_offline(True)
+    box(page, "1a").fill("1.2")
+    page.close()
+    page.context.set_offline(False)
+    page = page.context.new_page()
+    page.goto(link)
+    expect(box(page, "1a")).to_have_value("1.2")
+    submit(page)
+    assert scores(folder)["s001"] == "1"
+
+
+def test_the_status_is_true_while_requests_hang(new_page, served):
+    folder, link, _ = served
+    page = new_page()
+    page.goto(link)
+    box(page, "1a").fill("5")
+    submit(page)
+    page.route("**/*", lambda route: None)
+    box(page, "1a").fill("1.2")
+    expect(page.locator("main")).not_to_contain_text(re.compile("Draft saved|Submitted\\."))
+    page.click("[value=submit]")
+    expect(page.locator("#status")).to_contain_text("again")
+    page.unroute_all(behavior="ignoreErrors")
+    submit(page)
+    assert scores(folder)["s001"] == "1"
+
+
+def test_steps_that_cannot_be_undone_ask_first(new_page, start, pinned_bank, tmp_path):
+    pinned_bank.write_text('solutions = "submit"\ntries = 3\n' + pinned_bank.read_text())
+    ok("homework", pinned_bank, "--students", 1, "--out", tmp_path / "hw")
+    start("serve", tmp_path / "hw")
+    page, asked = new_page(), []
+    page.on("dialog", lambda dialog: asked.append(dialog.message) or dialog.dismiss())
+    page.goto((tmp_path / "hw/instructor/instructor-link.txt").read_text().strip())
+    page.click("button[value=verdicts]")
+    page.goto(rows(tmp_path / "hw/instructor/links.csv")[0]["link"])
+    box(page, "1a").fill("5")
+    submit(page)
+    page.click("[value=finish]")
+    page.reload()
+    expect(page.locator(".instructions")).to_contain_text("2 tries left")
+    assert len(asked) == 2

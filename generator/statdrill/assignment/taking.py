@@ -102,7 +102,7 @@ class _Taker:
             if relation == "seen" or _heading(old.row) == _heading(row):
                 return old
         stands = self._standing(old)
-        if relation == "moved" and not certain and stands.counts:
+        if relation == "moved" and not certain and stands.counts and stands.student != row.student:
             self._hold(old, row)
             return ReadRow(row, self._add(row))
         if _heading(old.row) != _heading(row) and not self._correct(old, row):
