@@ -57,9 +57,9 @@ def test_the_tutorial_ends_as_it_says(desk):
     marks = [row for row in rows(desk / "week1/results/parts.csv") if row["part"][0] == "1"]
     assert [(row["verdict"], row["mistake"]) for row in marks] == [
         *[("correct", "")] * 3,
-        ("incorrect", "district-left-out"),
+        ("incorrect", "group-term-omitted"),
         ("follow-through", ""),
-        ("incorrect", "one-unit-only"),
+        ("incorrect", "district-added"),
     ]
 
 

@@ -27,7 +27,11 @@ SQUARES = "".join(f'a{n + 1} = "a{n} * a{n} + at"\n' for n in range(60))
     ("old", "new", "words"),
     [
         ("answer =", "anwser =", ["parts.fit", "'anwser'", "Did you mean 'answer'"]),
-        ('ask = "Predict."', "", ["parts.fit", "'ask' is missing"]),
+        (
+            f'ask = "Predict."\nanswer = {ANSWER}',
+            'answer = "at"',
+            ["parts.fit", "'ask' is missing"],
+        ),
         ('ask = "Predict."', 'ask = "P"\nkind = "numbr"', ["parts.fit.kind", "'number'"]),
         ('ask = "Predict."', 'ask = "P"\nplaces = "two"', ["parts.fit.places", "whole number"]),
         ('title = "Lines"', "title = Lines", ["line 2", "TOML"]),

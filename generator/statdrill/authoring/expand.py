@@ -76,26 +76,52 @@ def holds(condition: str, shape: Shape) -> bool:
 
 
 def expand(data: Mapping[str, Any], shape: Shape) -> Template:
-    merged = dict(data)
+    """The template as its author wrote it for this shape, without any defaults."""
+    return checked(tables(data, shape), Template)
+
+
+def tables(data: Mapping[str, Any], shape: Shape) -> dict[str, Any]:
+    return _with_long_parts(filled(with_variants(data, shape), shape))
+
+
+def with_variants(data: Mapping[str, Any], shape: Shape) -> dict[str, Any]:
+    merged = _with_long_parts({key: data[key] for key in data if key != "variants"})
     for number, variant in enumerate(_header(data).variants, 1):
         with located(f"variants no. {number}"):
             if holds(checked(variant.get("when", "1"), str), shape):
-                merged = _merge(merged, {k: v for k, v in variant.items() if k != "when"})
-    body = {key: item for key, item in merged.items() if key not in _Header.__struct_fields__}
-    expander = _Expander(_header(merged).text)
+                body = {key: variant[key] for key in variant if key != "when"}
+                merged = merge(merged, _with_long_parts(body))
+    return merged
+
+
+def filled(data: Mapping[str, Any], shape: Shape) -> dict[str, Any]:
+    """The tables with `when` and `each` settled and every `<name>` replaced."""
+    body = {key: item for key, item in data.items() if key not in _Header.__struct_fields__}
+    expander = _Expander(_header(data).text)
     model = expander.item(body.get("model"), shape, ("model",))
     if isinstance(model, dict) and isinstance(model.get("levels"), dict):
         expander.levels = model["levels"]
-    return checked(expander.item(body, shape, ()), Template)
+    return dict(expander.item(body, shape, ()))
+
+
+def fill(text: str, slots: Mapping[str, str]) -> str:
+    return _PLACEHOLDER.sub(lambda found: slots.get(found[1], found[0]), text)
+
+
+def merge(base: dict[str, Any], extra: dict[str, Any]) -> dict[str, Any]:
+    both = {key for key in extra if isinstance(base.get(key), dict) and type(extra[key]) is dict}
+    return base | extra | {key: merge(base[key], extra[key]) for key in both}
+
+
+def _with_long_parts(data: dict[str, Any]) -> dict[str, Any]:
+    """A part that is only text is a table with that answer."""
+    if not isinstance(parts := data.get("parts"), dict):
+        return data
+    return data | {"parts": {k: {"answer": v} if type(v) is str else v for k, v in parts.items()}}
 
 
 def _header(data: Mapping[str, Any]) -> _Header:
     return checked({key: data[key] for key in _Header.__struct_fields__ if key in data}, _Header)
-
-
-def _merge(base: dict[str, Any], extra: dict[str, Any]) -> dict[str, Any]:
-    both = {key for key in extra if isinstance(base.get(key), dict) and type(extra[key]) is dict}
-    return base | extra | {key: _merge(base[key], extra[key]) for key in both}
 
 
 class _Expander:

@@ -62,7 +62,7 @@ class OptionSpec(Table, frozen=True):
 
 
 class PartSpec(Table, frozen=True):
-    ask: Text
+    ask: Text = ""
     kind: Kind = "number"
     answer: Formula | None = None
     work: Formula | None = None
@@ -79,8 +79,10 @@ class PartSpec(Table, frozen=True):
     result: Text = ""
     check: Text | bool = ""
     """The words before the check. False leaves the check out."""
+    without: list[str] = []
+    """Defaults to leave out."""
     usual: list[str] = []
-    """Which of the mistakes came with the query. Set by the defaults, not by an author."""
+    """The mistakes and routes that came with the query. Set by the defaults, not by an author."""
 
 
 class CaseSpec(Table, frozen=True):
@@ -99,10 +101,12 @@ class SeriesSpec(Table, frozen=True):
 
 
 class PlotSpec(Table, frozen=True):
-    caption: Text
-    x_label: Text
-    y_label: Text
-    series: Annotated[list[SeriesSpec], Meta(min_length=1, max_length=24)]
+    caption: Text = ""
+    x_label: Text = ""
+    y_label: Text = ""
+    series: Annotated[list[SeriesSpec], Meta(max_length=24)] = []
+    also: Annotated[list[SeriesSpec], Meta(max_length=12)] = []
+    """Series to add to the default ones."""
     along: str = "x"
     over: tuple[Formula, Formula] | None = None
     categories: list[Text] = []
@@ -120,8 +124,10 @@ class TopicSpec(Table, frozen=True):
 
 class Template(Table, frozen=True):
     title: Text
-    stem: Text
     parts: Annotated[dict[str, PartSpec], Meta(min_length=1, max_length=26)]
+    stem: Text = ""
+    defaults: bool | None = None
+    without: list[Literal["setup", "require", "plot"]] = []
     topic: str | Annotated[list[str], Meta(min_length=1)] = "other"
     about: Text = ""
     setup: Text = ""
@@ -131,8 +137,8 @@ class Template(Table, frozen=True):
     models: Annotated[dict[str, ModelSpec], Meta(max_length=6)] = {}
     coefficients: dict[str, Grid] = {}
     draw: Annotated[dict[str, Grid | DrawSpec], Meta(max_length=100)] = {}
-    let: Annotated[dict[str, Formula | LetSpec], Meta(max_length=100)] = {}
-    require: Annotated[list[str], Meta(max_length=100)] = []
+    let: Annotated[dict[str, Formula | LetSpec], Meta(max_length=200)] = {}
+    require: Annotated[list[str], Meta(max_length=200)] = []
     possible: Annotated[list[str], Meta(max_length=100)] = []
     cases: Annotated[list[CaseSpec], Meta(max_length=12)] = []
     pins: dict[str, list[str]] = {}

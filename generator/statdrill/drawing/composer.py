@@ -86,7 +86,7 @@ class Composer:
             yield f"let.{name}.step", step.note
         for question in self.questions:
             for field in _FIELDS:
-                yield f"parts.{question.name}.{field}", getattr(question.spec, field)
+                yield f"parts.{question.name}.{field}", getattr(question.spec, field) or ""
             for number, option in enumerate(question.spec.options, 1):
                 yield f"parts.{question.name}.options no. {number}", option.text
         yield from self.plotter.texts() if self.plotter else ()
@@ -146,7 +146,7 @@ class _PartWriter:
             left = self.symbols.get(question.name, "")
             lines += self._route(question, key.routes[0], key, left, worked)
         lines.append(sentence)
-        if len(key.routes) > 1:
+        if len(key.routes) > 1 and spec.check is not False:
             lines.append(f"*Check.* {check}".strip())
             lines += self._route(question, key.routes[1], key, "", worked)
         if key.mistakes:

@@ -9,11 +9,12 @@ from statdrill.algebra.expression import Expr, Node, evaluate, names, node, subs
 from statdrill.algebra.numbers import ONE, ZERO, Q, exact, settled
 from statdrill.authoring import expand, printed
 from statdrill.authoring.recipe import Recipe
-from statdrill.authoring.template import DrawSpec, Formula, Grid, LetSpec, Story
+from statdrill.authoring.template import DrawSpec, Formula, Grid, LetSpec
 from statdrill.display.figures import Figures
 from statdrill.display.statement import Display
 from statdrill.drawing.shape import pinned
 from statdrill.errors import UserError, located, suggest
+from statdrill.model.defaults.complete import complete
 from statdrill.model.solver import Solver, models
 from statdrill.problem import slots
 
@@ -32,11 +33,10 @@ class Family:
     def __init__(self, recipe: Recipe) -> None:
         assert recipe.shape is not None
         self.recipe, self.shape = recipe, recipe.shape
-        self.template = template = expand.expand(recipe.source.data, recipe.shape)
+        tables = expand.tables(recipe.source.data, recipe.shape)
+        template, self.stories = complete(tables, recipe.shape, recipe.source.stories)
+        self.template = template
         self.pins = pinned(template, recipe.shape, recipe.pins)
-        self.stories: dict[str, Story] = (
-            recipe.source.stories.get(template.stories, {}) | template.story
-        ) or {"": {}}
         self.story_numbers = {
             name: {key: exact(v) for key, v in story.items() if isinstance(v, int | float)}
             for name, story in self.stories.items()

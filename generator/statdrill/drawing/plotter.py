@@ -14,6 +14,9 @@ _CURVE_STEPS = 24
 
 class Plotter:
     def __init__(self, family: Family, spec: PlotSpec) -> None:
+        for field in ("caption", "x_label", "y_label", "series"):
+            if not getattr(spec, field):
+                raise UserError(f"plot: '{field}' is missing. Add it.")
         self.spec = spec
         self.series = []
         for number, series in enumerate(spec.series, 1):

@@ -194,5 +194,9 @@ class Sampler:
                 return False
             raise self.impossible()
         # Without pins, a mistake that is near the key but not on it must never earn the mark.
-        case.forced = {each for each in always if each.equal or each.other or self.family.pins}
+        # One that came with a query is dropped instead, since its author never asked for it.
+        parts, pins = self.family.template.parts, self.family.pins
+        case.forced = {
+            c for c in always if c.equal or c.other or pins or c.mistake in parts[c.part].usual
+        }
         return True

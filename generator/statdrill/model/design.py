@@ -1,6 +1,6 @@
 """A regression model's design: from an R formula to its columns, in the order that R prints."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import reduce
 from itertools import product
 from typing import NamedTuple
@@ -35,8 +35,13 @@ class Column(NamedTuple):
 
 
 class Model:
-    def __init__(self, spec: ModelSpec, main: "Model | None" = None) -> None:
-        """A further model takes its levels, link and unobserved cells from `main`."""
+    def __init__(
+        self, spec: ModelSpec, main: "Model | None" = None, numbers: Collection[str] = ()
+    ) -> None:
+        """A further model takes its levels, link and unobserved cells from `main`.
+
+        `numbers` are the names that have a value in each draw, such as a mean to centre at.
+        """
         self.spec = spec
         self.levels: dict[str, list[str]] = spec.levels or (main.levels if main else {})
         self.link: Link = spec.link or (main.link if main else "identity")
@@ -76,12 +81,26 @@ class Model:
         pieces = [piece for column in self.columns for piece in column.pieces]
         numeric = [piece for piece in pieces if not isinstance(piece, Contrast)]
         self.covariates = list(dict.fromkeys(n for e in [*numeric, self.offset] for n in names(e)))
+        self.variables = [name for name in self.covariates if name not in numbers]
+        self.logged = isinstance(self.response, Node)
         self.factors = list(dict.fromkeys(p.factor for p in pieces if isinstance(p, Contrast)))
 
     @property
     def drawn(self) -> bool:
         """Whether the coefficients are drawn, rather than solved for."""
         return not (self.spec.given or self.spec.data or self.spec.refit)
+
+    def centres(self) -> dict[str, Expr]:
+        """What is subtracted from each covariate that enters as I(x - m)."""
+        pieces = [p for column in self.columns for p in column.pieces if isinstance(p, Node)]
+        return {
+            str(p.args[0]): p.args[1] for p in pieces if p.op == "-" and p.args[0] in self.variables
+        }
+
+    def is_straight(self, covariate: str) -> bool:
+        """Whether the covariate enters without a log, a power or the like."""
+        pieces = [p for column in self.columns for p in column.pieces if isinstance(p, Node)]
+        return not any(covariate in names(p) and p.op not in ("+", "-") for p in pieces)
 
     def cells(self) -> list[dict[str, str]]:
         """The observed combinations of levels."""

@@ -1,4 +1,4 @@
-"""The questions that an expression can put to a model, each answered symbolically."""
+"""The basic queries on a model, answered symbolically. The rest are written in terms of them."""
 
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -9,8 +9,8 @@ import sympy
 from statdrill.algebra.expression import Expr, Node, evaluate, names, node, substitute
 from statdrill.algebra.numbers import ONE, ZERO, Q
 from statdrill.algebra.syntax import parse, unparse
-from statdrill.errors import UserError, located, suggest
-from statdrill.model import symbolic
+from statdrill.errors import UserError, located
+from statdrill.model import arguments, symbolic
 from statdrill.model.design import Contrast, Model
 from statdrill.model.symbolic import Writer, to_sympy
 
@@ -20,7 +20,7 @@ Resolve = Callable[[Expr], Expr]
 class Queries:
     """One model with its coefficients. Each method in `NAMES` is a function of the format."""
 
-    NAMES = ("eta", "mean", "odds", "coef", "se", "slope", "parameters", "columns", "cells")
+    NAMES = ("eta", "mean", "odds", "link", "coef", "se", "slope", "parameters", "columns", "cells")
 
     def __init__(self, model: Model, prefix: str, writer: Writer, resolve: Resolve) -> None:
         self.model, self.prefix, self.writer, self.resolve = model, prefix, writer, resolve
@@ -78,14 +78,21 @@ class Queries:
     def odds(self, *args: Expr) -> Expr:
         return self.writer.write(sympy.exp(symbolic.multiplied_out(self._eta(*self._point(args)))))
 
+    def link(self, *args: Expr) -> Expr:
+        """A mean on the scale of the linear predictor."""
+        if len(args) != 1:
+            raise UserError("link() takes one number.")
+        links = {"identity": "m", "log": "log(m)", "logit": "log(m / (1 - m))"}
+        return substitute(parse(links[self.model.link]), {"m": self.resolve(args[0])})
+
     def coef(self, *args: Expr) -> Expr:
         """`coef()` is the intercept, `coef(B)` an indicator's, `coef(x, B)` an interaction's."""
         return self.writer.write(self.forms[self.column(args)])
 
     def se(self, *args: Expr) -> Expr:
         """The standard error of `coef(*args)`, as the summary prints it."""
-        if self.prefix or not self.model.drawn:
-            raise UserError("se() is for the main model, with its [coefficients] drawn.")
+        if self.prefix or not self.printed:
+            raise UserError("se() is for the main model, with its coefficients printed.")
         column = self.column(args)
         self.errors[name := f"se.{column}"] = column
         return name
@@ -110,11 +117,9 @@ class Queries:
 
     def slope(self, *args: Expr) -> Expr:
         """The derivative of the linear predictor in the covariate named first."""
-        if not args or args[0] not in self.model.covariates:
-            known = ", ".join(self.model.covariates) or "none"
-            raise UserError(f"slope() starts with a covariate. The model has: {known}.")
+        covariate = arguments.slope(self.model, args).covariate
         cell, at = self._point(args[1:])
-        form = self._eta(cell, {}).diff(sympy.Symbol(str(args[0])))
+        form = self._eta(cell, {}).diff(sympy.Symbol(covariate))
         if form.has(sympy.Derivative):
             raise UserError(
                 "slope() cannot see through abs, min, max or round. Write it with coef()."
@@ -149,23 +154,8 @@ class Queries:
         return sympy.Add(*terms, to_sympy(substitute(model.offset, at)))
 
     def _point(self, args: Sequence[Expr]) -> tuple[dict[str, str], dict[str, Expr]]:
-        model = self.model
-        cell: dict[str, str] = {}
-        at: dict[str, Expr] = {}
-        for arg in args:
-            match arg:
-                case Node("=", (str(name), value)) if name in model.covariates:
-                    at[name] = self.resolve(value)
-                case Node("=", (str(name), _)):
-                    raise UserError(f"'{name}' is no covariate. {suggest(name, model.covariates)}")
-                case str() if arg in model.factor_of and model.factor_of[arg] not in cell:
-                    cell[model.factor_of[arg]] = arg
-                case _:
-                    raise UserError(
-                        f"'{unparse(arg)}' is not a level, or is a factor's second. Name one level "
-                        f"of each factor ({', '.join(model.factor_of)}), and covariates as x=2."
-                    )
-        return cell, at
+        cell, at = arguments.point(self.model, args)
+        return cell, {name: self.resolve(value) for name, value in at.items()}
 
     def _equation(self, expr: Expr) -> Any:
         if not isinstance(expr, Node) or expr.op != "==":

@@ -1,5 +1,6 @@
 """Resolve a template's expressions: check every name, and answer every query with sympy."""
 
+import re
 from collections.abc import Collection, Mapping
 
 import sympy
@@ -17,8 +18,11 @@ from statdrill.algebra.expression import (
 )
 from statdrill.algebra.numbers import ONE, ZERO, Q
 from statdrill.algebra.syntax import parse, unparse
+from statdrill.authoring import expand
+from statdrill.authoring import queries as entries
 from statdrill.authoring.template import Formula, Template
 from statdrill.errors import UserError, located, suggest
+from statdrill.model import arguments
 from statdrill.model.design import Model
 from statdrill.model.queries import Queries
 from statdrill.model.symbolic import Writer, multiplied_out, to_sympy
@@ -31,7 +35,7 @@ def models(template: Template) -> dict[str, Model]:
     for prefix, spec in specs.items():
         if spec:
             with located(place_of(prefix)):
-                found[prefix] = Model(spec, found.get(""))
+                found[prefix] = Model(spec, found.get(""), {*template.draw, *template.let})
     return found
 
 
@@ -84,7 +88,7 @@ class Solver:
         """The formula at its simplest if it queries a model, and otherwise as written."""
         expr = _parse(formula)
         calls = [item.op for item in walk(expr) if isinstance(item, Node)]
-        if any(op.rpartition(".")[2] in Queries.NAMES for op in calls):
+        if any(self._is_query(op) for op in calls):
             return self._simplified(self.resolve(expr))
         return self.written(formula)
 
@@ -125,9 +129,11 @@ class Solver:
 
     def _call(self, call: Node) -> Expr:
         owner, dot, name = call.op.rpartition(".")
-        if name in Queries.NAMES:
+        if self._is_query(call.op):
             if owner + dot not in self.queries:
                 raise UserError(f"{call.op}() needs a table [{place_of(owner + dot)}]. Add one.")
+            if name not in Queries.NAMES:
+                return self.resolve(self._in_basic_queries(owner + dot, name, call))
             answer: Expr = getattr(self.queries[owner + dot], name)(*call.args)
             return answer
         match call:
@@ -135,13 +141,29 @@ class Solver:
                 return node("+", f"{line}.intercept", node("*", f"{line}.slope", self.resolve(at)))
             case Node("root", (inner, str(variable))):
                 return self._root(self.resolve(inner), variable)
+            case Node("simplified", (inner,)):
+                return self._simplified(self.resolve(inner))
             case Node("estimable", (inner,)):
                 form = self.writer.write(to_sympy(self.resolve(inner)))
                 return ZERO if self.free & set(names(form)) else ONE
             case Node("=" | ":" | "root" | "estimable", _):
                 raise UserError(f"cannot use '{unparse(call)}' here. See the template reference.")
-        known = [*FUNCTIONS, *Queries.NAMES, "root", "estimable"]
+        known = [*FUNCTIONS, *Queries.NAMES, *entries.names(), "root", "estimable"]
         raise UserError(f"unknown function '{call.op}'. {suggest(call.op, known)}")
+
+    def _is_query(self, op: str) -> bool:
+        name = op.rpartition(".")[2]
+        return name in Queries.NAMES or (name in entries.names() and op not in self.lines)
+
+    def _in_basic_queries(self, prefix: str, name: str, call: Node) -> Expr:
+        """The answer that the query's entry gives, put to the model with that prefix."""
+        if not (answer := entries.query(name).answer):
+            raise UserError(
+                f"{name}() is a choice, so it can only be the whole of a part's answer."
+            )
+        model = self.models[prefix]
+        answer = re.sub(rf"\b(?=(?:{'|'.join(Queries.NAMES)})\()", prefix, answer)
+        return parse(expand.fill(answer, arguments.read(name, model, call.args).slots(model)))
 
     def _root(self, line: Expr, variable: str) -> Expr:
         """Where a line in `variable` is zero."""

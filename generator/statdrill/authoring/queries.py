@@ -1,0 +1,69 @@
+"""The entries in `templates/queries`: what each query means, and the words that it brings.
+
+An entry is a piece of template. Its `when`, `[text]` and `[[variants]]` work as in any other, but
+on facts about the query and the model (see `model.defaults.facts`) in place of a shape.
+"""
+
+from functools import cache
+from typing import Any, Literal, TypeAlias
+
+from statdrill.authoring import expand, library
+from statdrill.authoring.fields import Table, checked
+
+Takes: TypeAlias = Literal["point", "cell", "comparison", "slope", "slopes", "term", "formula"]
+
+
+class Query(Table, frozen=True):
+    """The table `[query]` of an entry."""
+
+    takes: Takes = "point"
+    """The kind of arguments. The entry starts from `shared/` under this name."""
+    answer: str = ""
+    """In the basic queries, which have none. Nor has a choice."""
+    like: str = ""
+    """Another entry to start from."""
+    options: dict[str, str] = {}
+    """Further arguments by name, each with its default, or "" if it must be given."""
+    needs: str = "1"
+    """A condition on `link` and `logged`."""
+    refusal: str = ""
+
+
+@cache
+def names() -> list[str]:
+    return library.shipped("templates/queries")
+
+
+@cache
+def query(name: str) -> Query:
+    table = _read(name)["query"]
+    inherited = _read(table["like"])["query"] if "like" in table else {}
+    return checked(inherited | table, Query)
+
+
+def defaults(name: str, facts: expand.Shape) -> dict[str, Any]:
+    """The entry's tables, as they stand for these facts."""
+    spec = query(name)
+    return _filled([f"shared/{spec.takes}", *filter(None, [spec.like]), name], facts)
+
+
+def page(facts: expand.Shape) -> dict[str, Any]:
+    """The words of the statement, the solution's opening and the plot."""
+    return _filled(["shared/page"], facts)
+
+
+def phrase(name: str, **slots: str) -> str:
+    """A piece of a sentence, such as "when <items>"."""
+    return expand.fill(_read("shared/phrases")[name], slots)
+
+
+def _filled(files: list[str], facts: expand.Shape) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for file in ("shared/words", *files):
+        merged = expand.merge(merged, expand.with_variants(_read(file), facts))
+    return expand.filled({key: merged[key] for key in merged if key != "query"}, facts)
+
+
+@cache
+def _read(name: str) -> dict[str, Any]:
+    return library.read_toml(library.SHIPPED / "templates" / "queries" / f"{name}.toml")

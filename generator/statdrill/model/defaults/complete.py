@@ -1,0 +1,195 @@
+"""From the tables that an author wrote to a template that says everything."""
+
+from collections.abc import Collection, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from statdrill.algebra import latex
+from statdrill.algebra.expression import Expr, Node
+from statdrill.algebra.syntax import parse
+from statdrill.authoring import library, printed, queries
+from statdrill.authoring.expand import Shape
+from statdrill.authoring.fields import checked
+from statdrill.authoring.template import Story, Template
+from statdrill.errors import UserError, located, suggest
+from statdrill.model.defaults import page, phrases
+from statdrill.model.defaults.parts import Part, with_default
+from statdrill.model.defaults.plot import DefaultPlot
+from statdrill.model.defaults.ranges import Ranges
+from statdrill.model.defaults.routes import Known
+from statdrill.model.design import Model
+from statdrill.model.queries import Queries
+from statdrill.model.solver import models, place_of
+from statdrill.model.symbolic import Writer
+
+_WITH_ERRORS = ("errors", "summary")
+
+
+def complete(
+    tables: Mapping[str, Any], shape: Shape, story_files: Mapping[str, dict[str, Story]]
+) -> tuple[Template, dict[str, Story]]:
+    """The template with its defaults filled in, and its stories."""
+    template = checked(tables, Template)
+    stories = story_files.get(template.stories, {}) | template.story or {"": {}}
+    if template.model and _takes_defaults(template):
+        chosen = {key: shape[key] for key in ("display", "link") if key in shape}
+        tables = {**tables, "model": chosen | tables["model"]}
+        template = checked(tables, Template)
+        found = models(template)
+        stories = {name: page.with_words(story, found[""]) for name, story in stories.items()}
+        template = checked(_with_defaults(tables, template, shape, found, stories), Template)
+    if not template.stem:
+        raise UserError("'stem' is missing. Add it, or a [model] for it to state.")
+    for name, part in template.parts.items():
+        if not part.ask:
+            raise UserError(
+                f"parts.{name}: 'ask' is missing. Add it, or make the answer a single query on "
+                "[model], which brings its own question."
+            )
+    return template, stories
+
+
+def _takes_defaults(template: Template) -> bool:
+    """A template that words everything itself, in the basic queries, is complete as it stands."""
+    if template.defaults is not None:
+        return template.defaults
+    calls = [_call(template, name) for name in template.parts]
+    return (
+        not template.stem
+        or "<default>" in template.stem
+        or any(not part.ask or "<default>" in part.ask for part in template.parts.values())
+        or any(call.op.rpartition(".")[2] not in Queries.NAMES for call in calls if call)
+    )
+
+
+def _call(template: Template, name: str) -> Node | None:
+    """A part's answer, if it is one query that has an entry."""
+    answer = template.parts[name].answer
+    with located(f"parts.{name}.answer"):
+        call = parse(answer) if isinstance(answer, str) else None
+    if not isinstance(call, Node):
+        return None
+    owner, _, query = call.op.rpartition(".")
+    is_line = call.op in template.parts and template.parts[call.op].kind == "line"
+    if query in queries.names() and owner in ("", *template.models) and not is_line:
+        return call
+    close = get_close_matches(query, queries.names(), n=1, cutoff=0.8)
+    if close and close != [query] and not (is_line or template.parts[name].ask):
+        raise UserError(f"parts.{name}.answer: unknown query '{query}'. {suggest(query, close)}")
+    return None
+
+
+def _with_defaults(
+    tables: Mapping[str, Any],
+    template: Template,
+    shape: Shape,
+    found: Mapping[str, Model],
+    stories: Mapping[str, Story],
+) -> dict[str, Any]:
+    model = found[""]
+    context: Shape = {"errors_shown": int(model.spec.display in _WITH_ERRORS)}
+    gamma = [s.get("y_family") for s in stories.values()] + [model.spec.summary.family]
+    context["dispersion"] = int(model.link == "log" and "gamma" in gamma)
+    words = page.words(found, list(stories.values()), context)
+    out = dict(tables)
+    for key in ("stem", "setup"):
+        own = with_default(tables.get(key, "<default>"), phrases.tidy(words[key]))
+        out[key] = own.replace("<level_list>", words["level_list"])
+    shown = model.drawn or bool(
+        {"model", "equation", "coefficients"} & printed.names_in(out["stem"], shape)
+    )
+    if "setup" in template.without or not (shown or "setup" in tables):
+        out["setup"] = tables.get("setup", "")
+    parts = _parts(template, _in_symbols(found, template, shown), context)
+    out["parts"] = _completed(tables["parts"], parts)
+    numbers = {*template.draw, *template.let} | set.intersection(
+        *({k for k, v in story.items() if isinstance(v, int | float)} for story in stories.values())
+    )
+    main = [part for part in parts if not part.queries.prefix]
+    ranges = Ranges(model, main, numbers)
+
+    def keeping(default: str) -> list[Part]:
+        return [part for part in main if default not in template.parts[part.name].without]
+
+    lets = {name: let for part in parts for name, let in part.lets.items()}
+    if "plot" not in template.without:
+        plot = DefaultPlot(ranges, keeping("plot"))
+        out["plot"] = _plot(plot.tables(words), tables.get("plot", {}))
+        lets |= plot.printer.lets
+    if "require" not in template.without:
+        conditions = [*template.require, *ranges.within_story()]
+        grids = {str(grid) for grid in template.coefficients.values()}
+        if grids and all(grids <= story.keys() for story in stories.values()):
+            conditions += ranges.as_stories_expect(keeping("require"))
+        out["require"] = list(dict.fromkeys(conditions))
+    out["let"] = lets | tables.get("let", {})
+    out["draw"] = _with_symbols(tables.get("draw", {}), parts)
+    catalogue = library.catalogue()
+    used = {name for part in out["parts"].values() for name in part.get("usual", ())}
+    used |= {o.get("mistake") for part in out["parts"].values() for o in part.get("options", ())}
+    out["mistakes"] = {n: catalogue[n] for n in catalogue if n in used} | tables.get("mistakes", {})
+    return out
+
+
+def _in_symbols(found: Mapping[str, Model], template: Template, shown: bool) -> dict[str, Queries]:
+    """Each model with a symbol for each coefficient; a refit's are in the main model's symbols."""
+    coefficients = [prefix + c.name for prefix, model in found.items() for c in model.columns]
+    answers = [slot for n in template.parts for slot in (n, f"{n}.intercept", f"{n}.slope")]
+    order = [*answers, *coefficients, *template.draw, *template.let, *found[""].variables]
+    writer = Writer(list(dict.fromkeys(order)), coefficients)
+    symbolic = {
+        prefix: Queries(model, prefix, writer, lambda e: e) for prefix, model in found.items()
+    }
+    for prefix, each in symbolic.items():
+        spec = each.model.spec
+        if prefix and spec.refit and not (spec.given or spec.data):
+            with located(place_of(prefix)):
+                each.fit(symbolic[""])
+        each.printed = shown and (not prefix or spec.refit)
+    return symbolic
+
+
+def _parts(template: Template, symbolic: Mapping[str, Queries], context: Shape) -> list[Part]:
+    parts = []
+    for name in template.parts:
+        if call := _call(template, name):
+            with located(f"parts.{name}.answer"):
+                parts.append(Part(name, call, symbolic, context))
+    return parts
+
+
+def _completed(own: Mapping[str, Any], parts: Sequence[Part]) -> dict[str, Any]:
+    tables = dict(own)
+    known: list[Known] = []
+    for part in parts:
+        with located(f"parts.{part.name}"):
+            tables[part.name] = part.completed(own[part.name], known)
+        known += part.known()
+    return tables
+
+
+def _plot(default: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The author's keys over the default plot. `also` adds series to it."""
+    plot = dict(default)
+    if own.get("series") and own.keys() & {"over", "categories"}:
+        plot = {key: plot[key] for key in plot if key not in ("over", "categories")}
+    plot |= {key: with_default(value, plot.get(key, "")) for key, value in own.items()}
+    return plot | {"series": [*plot.get("series", ()), *plot.pop("also", ())]} if plot else None
+
+
+def _with_symbols(draws: Mapping[str, Any], parts: Collection[Part]) -> dict[str, Any]:
+    """In the working, a draw that is a value of x is written x, and a second one x'."""
+    roles: dict[str, dict[Expr, None]] = {}
+    for part in parts:
+        for _, point in reversed(part.algebra.points):
+            for x, value in point.at.items():
+                roles.setdefault(latex.symbol(x, {}), {})[value] = None
+        for option, symbol in part.entry.get("symbols", {}).items():
+            if option in part.arguments.options:
+                roles.setdefault(symbol, {})[part.arguments.options[option]] = None
+    found = dict(draws)
+    for symbol, values in roles.items():
+        for primes, name in enumerate(str(value) for value in values if value in draws):
+            table = found[name] if isinstance(found[name], dict) else {"grid": found[name]}
+            found[name] = {"symbol": symbol + "'" * primes} | table
+    return found

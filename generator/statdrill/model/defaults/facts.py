@@ -1,0 +1,277 @@
+"""The facts about one query that its entry can test with `when` and print with `<name>`.
+
+The algebra is on the scale of the linear predictor. `eta` is the quantity asked for, and
+`intercept`, `trend` and the rest are its pieces, so that a mistake is a piece left out or misused.
+"""
+
+from collections.abc import Iterator, Mapping
+from math import prod
+from typing import Any
+
+import sympy
+
+from statdrill.algebra.expression import Expr, Node, evaluate, names
+from statdrill.algebra.numbers import ONE
+from statdrill.algebra.syntax import parse, unparse
+from statdrill.authoring.expand import Shape
+from statdrill.model.arguments import Arguments, Point
+from statdrill.model.design import Column, Contrast, Model
+from statdrill.model.queries import Queries
+from statdrill.model.symbolic import multiplied_out, to_sympy
+
+PIECES = ("intercept", "trend", "product", "shift", "joint", "tilt")
+"""The kinds of column: constant, x, x:z, a level, two levels together, and x with a level."""
+
+
+def form_of(expr: Expr) -> Any:
+    """Multiplied out for sympy. A decimal or a call stays whole, as a symbol named for its text."""
+
+    def whole(item: Expr) -> Expr:
+        if isinstance(item, Node):
+            algebra = item.op in ("+", "-", "*", "/", "^", "neg", "group", "log", "exp", "sqrt")
+            return Node(item.op, tuple(map(whole, item.args))) if algebra else unparse(item)
+        return item if isinstance(item, str) or item.denominator == 1 else unparse(item, 9)
+
+    return multiplied_out(to_sympy(whole(expr)))
+
+
+def about_model(model: Model) -> Shape:
+    plain = all(scheme == "dummy" for scheme in model.spec.coding.values())
+    kinds = {piece_of(model, column) for column in model.columns}
+    return {
+        "link": model.link,
+        "logged": int(model.logged),
+        "dummy": int(plain and "intercept" in kinds),
+        "covariates": len(set(model.variables) - set(names(model.offset))),
+        "factors": len(model.factors),
+        "has_centres": int(bool(model.centres())),
+        "tilted": int("tilt" in kinds),
+        "interacts": int(bool(kinds & {"product", "joint", "tilt"})),
+    }
+
+
+def piece_of(model: Model, column: Column) -> str:
+    levels = sum(isinstance(piece, Contrast) for piece in column.pieces)
+    covariates = len(covariates_of(model, column))
+    if levels:
+        return "tilt" if covariates else "joint" if levels > 1 else "shift"
+    return ("intercept", "trend", "product")[min(covariates, 2)]
+
+
+def covariates_of(model: Model, column: Column) -> list[str]:
+    found = [n for piece in column.pieces if not isinstance(piece, Contrast) for n in names(piece)]
+    return [name for name in model.variables if name in found]
+
+
+class Algebra:
+    """What one query asks of the linear predictor: a weight for each coefficient."""
+
+    def __init__(self, queries: Queries, takes: str, arguments: Arguments) -> None:
+        self.queries, self.model = queries, queries.model
+        self.takes, self.arguments = takes, arguments
+        self.column: Column | None = None
+        self.points = [
+            (1, arguments.first),
+            *([(-1, arguments.second)] if arguments.second else []),
+        ]
+        if takes == "cell":
+            signs = {"row": -1, "column": -1, "corner": 1}
+            self.points += [(signs[k], p) for k, p in arguments.corners(self.model).items()]
+        if takes == "term":
+            name = queries.column(arguments.term)
+            self.column = next(each for each in self.model.columns if each.name == name)
+        self.weights = self._weights(self.points)
+        self.form = self._total(self.weights)
+
+    def facts(self) -> Shape:
+        if self.takes == "formula":
+            return _about_counts(self.queries, self.arguments.term)
+        model, (first, second, covariate, *_) = self.model, self.arguments
+        forms = {"eta": self.form, "offset": self.weights.get("offset", sympy.S.Zero)}
+        for piece in PIECES:
+            columns = [c for c in model.columns if piece_of(model, c) == piece]
+            forms[piece] = self._total({c.name: self.weights.get(c.name, 0) for c in columns})
+            forms[f"{piece}_coefficients"] = self._total({c.name: self._code(c) for c in columns})
+        for name, pieces in (("constant", ()), ("own_coefficient", (covariate,))):
+            forms[name] = self._total({c.name: 1 for c in model.columns if c.pieces == pieces})
+        forms["own_shift"] = self._total(
+            {
+                c.name: to_sympy(model.entry(c, first.cell, {}))
+                for c in model.columns
+                if piece_of(model, c) == "shift"
+            }
+        )
+        forms |= self._of_coefficient(self.column) if self.column else self._of_points()
+        facts: Shape = {name: self._text(form) for name, form in forms.items()}
+        x = self.arguments.slots(model)["x"]
+        compared = self.compared_factors()
+        away = [f for f, level in first.cell.items() if level != model.reference[f]]
+        return facts | {
+            "free": sum(self.form.has(sympy.Symbol(name)) for name in model.variables),
+            "terms": len(sympy.Add.make_args(self.form)),
+            "corners": int(len(first.cell) == len(away) == 2),
+            "curve": self._curve(x),
+            "x_at": unparse(first.at[x], 9) if x in first.at else 0,
+            "x_start": unparse(second.at[x], 9) if second and x in second.at else 0,
+            "reference": int(not away),
+            "neither_reference": int(
+                len(compared) == 1
+                and all(self.level(p, compared[0]) != model.reference[compared[0]]
+                        for _, p in self.points)
+            ),
+            "compared": (
+                "" if not second
+                else "covariate" if covariate and self.takes == "comparison"
+                else "levels" if first.at == second.at else "cases"
+            ),
+        }  # fmt: skip
+
+    def level(self, point: Point, factor: str) -> str:
+        return point.cell.get(factor, self.model.reference[factor])
+
+    def compared_factors(self) -> list[str]:
+        levels = {f: {self.level(p, f) for _, p in self.points} for f in self.model.factors}
+        return [factor for factor in levels if len(levels[factor]) > 1]
+
+    def depends_on(self, factor: str) -> bool:
+        """Whether the quantity changes with a factor that it does not compare."""
+        return any(self._moved({factor: level}) != self.form for level in self.model.levels[factor])
+
+    def _of_points(self) -> dict[str, Any]:
+        model, (first, second, covariate, *_) = self.model, self.arguments
+        x = sympy.Symbol(self.arguments.slots(model)["x"])
+        factor = next(iter(self.compared_factors() or model.factors), "")
+        others = [each for each in model.levels.get(factor, ()) if each != model.reference[factor]]
+        to_reference = {factor: model.reference[factor]} if factor else {}
+        forms = {
+            "eta_at_zero": self.form.xreplace({x: sympy.S.Zero}),
+            "eta_slope": self.form.diff(x),
+            "next_level": self._moved({factor: others[0]}) if factor else self.form,
+            "reference_eta": self._at(Point(first.cell | to_reference, first.at)),
+            "straight": self._total(self._weights(self.points, straight=True)),
+        }
+        named = [("first", first), ("second", second or first)]
+        for name, point in [*named, *self.arguments.corners(model).items()]:
+            weights = self._weights([(1, point)])
+            mixed = {c.name for c in model.columns if len(c.pieces) > 1}
+            forms[f"{name}_eta"] = self._total(weights)
+            forms[f"{name}_at_zero"] = forms[f"{name}_eta"].xreplace({x: sympy.S.Zero})
+            forms[f"{name}_slope"] = forms[f"{name}_eta"].diff(x)
+            # For the working, a value such as x + k is left in its brackets.
+            whole = {k: unparse(value, 9) for k, value in point.at.items() if k in model.variables}
+            kept = {k: text for k, text in whole.items() if text.startswith("(")}
+            forms[f"{name}_shown"] = self._at(Point(point.cell, point.at | kept))
+            forms[f"{name}_main"] = self._total({k: weights[k] for k in weights if k not in mixed})
+        if second and covariate and self.takes == "comparison":
+            start = second.at.get(covariate, covariate)
+            step = Point(second.cell, second.at | {covariate: Node("+", (start, ONE))})
+            forms["one_unit"] = self._total(self._weights([(1, step), (-1, second)]))
+        return forms
+
+    def _of_coefficient(self, column: Column) -> dict[str, Any]:
+        """The coefficients of its first term alone, of its last, and of all but its level."""
+        numbers = tuple(piece for piece in column.pieces if not isinstance(piece, Contrast))
+        wanted = {"first_term": column.pieces[:1], "last_term": column.pieces[-1:], "base": numbers}
+        return {
+            name: self._total({c.name: 1 for c in self.model.columns if c.pieces == pieces})
+            for name, pieces in wanted.items()
+        }
+
+    def _weights(self, points: list[tuple[int, Point]], straight: bool = False) -> dict[str, Any]:
+        """With `straight`, as if no covariate were logged or squared."""
+        if self.column:
+            return {self.column.name: sympy.S.One}
+        weights: dict[str, Any] = {}
+        for sign, point in points:
+            values = {sympy.Symbol(name): form_of(value) for name, value in point.at.items()}
+            for name, entry in self._entries(point, straight):
+                if self.takes in ("slope", "slopes"):
+                    entry = entry.diff(sympy.Symbol(self.arguments.covariate))
+                weights[name] = weights.get(name, 0) + sign * entry.xreplace(values)
+        return {name: multiplied_out(weight) for name, weight in weights.items()}
+
+    def _entries(self, point: Point, straight: bool) -> Iterator[tuple[str, Any]]:
+        model = self.model
+        for column in model.columns:
+            if straight and len(own := covariates_of(model, column)) == len(column.pieces) == 1:
+                yield column.name, sympy.Symbol(own[0])
+            else:
+                yield column.name, to_sympy(model.entry(column, point.cell, {}))
+        yield "offset", to_sympy(model.offset)
+
+    def _code(self, column: Column) -> Any:
+        """The column's weight if its covariates counted for 1."""
+        if not self.weights.get(column.name):
+            return 0
+        levels = column._replace(pieces=tuple(p for p in column.pieces if isinstance(p, Contrast)))
+        codes = [s * to_sympy(self.model.entry(levels, p.cell, {})) for s, p in self.points]
+        return sum(codes) or codes[0]
+
+    def _curve(self, x: str) -> str:
+        """How x enters the model, if not in a straight line."""
+        pieces = [p for c in self.model.columns for p in c.pieces if isinstance(p, Node)]
+        bent = [p for p in pieces if x in names(p) and p.op not in ("+", "-")]
+        kinds: dict[Expr, str] = {parse(f"log({x})"): "log", parse(f"{x}^2"): "square"} if x else {}
+        return kinds.get(bent[0], "other") if bent else ""
+
+    def _moved(self, levels: Mapping[str, str]) -> Any:
+        points = [(sign, Point({**p.cell, **levels}, p.at)) for sign, p in self.points]
+        return self._total(self._weights(points))
+
+    def _at(self, point: Point) -> Any:
+        return self._total(self._weights([(1, point)]))
+
+    def _total(self, weights: Mapping[str, Any]) -> Any:
+        forms = self.queries.forms
+        return multiplied_out(sympy.Add(*(forms.get(k, 1) * w for k, w in weights.items())))
+
+    def _text(self, form: Any) -> str | int:
+        """0 stays a number, so that `when` can test for it."""
+        return unparse(self.queries.writer.write(form), 9) if form != 0 else 0
+
+
+def about_refit(main: Queries, new: Queries, column: Column | None) -> Shape:
+    """How a refit differs from the main model, and what one of its coefficients was before."""
+    moved = [f for f in new.model.factors if new.model.reference[f] != main.model.reference.get(f)]
+    means = new.model.centres()
+    kind = "relevelled" if moved and not means else "centred" if means and not moved else "other"
+    facts: Shape = {"refit": kind, "before": 0, "mirrored": 0}
+    if column and kind != "other":
+        for old in main.model.columns:
+            if _identity(main.model, old) == _identity(new.model, column):
+                facts["before"] = old.name
+        form = new.forms[column.name]
+        flip = {mean: -mean for each in means.values() for mean in to_sympy(each).free_symbols}
+        mirrored = (
+            form.xreplace(flip) if means else 2 * to_sympy(parse(str(facts["before"]))) - form
+        )
+        facts["mirrored"] = unparse(new.writer.write(mirrored), 9)
+    return facts
+
+
+def _identity(model: Model, column: Column) -> set[str]:
+    labels = {piece.label for piece in column.pieces if isinstance(piece, Contrast)}
+    return labels | set(covariates_of(model, column))
+
+
+def _about_counts(queries: Queries, formula: tuple[Expr, ...]) -> Shape:
+    """The sizes of the model's own design, or of that of another formula."""
+    model = queries.model
+    columns = model.design(formula[0]) if formula else model.columns
+    terms = list(dict.fromkeys(column.term for column in columns))
+    sizes = [[len(model.levels[v]) for v in t.split(":") if v in model.levels] for t in terms]
+    crossed = any(":" in term for term in terms)
+    by_term = " + ".join(" * ".join(f"({n} - 1)" for n in size) or "1" for size in sizes)
+    adds_up = sum(prod(n - 1 for n in size) for size in sizes) == len(columns)
+    return {
+        "layout": "additive" if not crossed else "full" if adds_up else "combined",
+        "own": int(not formula),
+        "rank": int(evaluate(queries.parameters(*formula), {})),
+        "width": len(columns),
+        "by_term": by_term if adds_up else 0,
+        "observed": len(model.cells()),
+        "possible": prod(map(len, model.levels.values())),
+        "with_references": sum(map(prod, sizes)),
+        "term_count": len(terms),
+        "has_intercept": int("intercept" in terms),
+    }

@@ -1,0 +1,223 @@
+"""Complete each part from its query's entry."""
+
+import random
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+import sympy
+
+from statdrill.algebra.expression import (
+    OPERATIONS,
+    Expr,
+    Node,
+    Undefined,
+    evaluate,
+    names,
+    node,
+    substitute,
+)
+from statdrill.algebra.numbers import Q, same
+from statdrill.algebra.syntax import parse, unparse
+from statdrill.authoring import library, queries
+from statdrill.authoring.expand import Shape
+from statdrill.authoring.fields import listed
+from statdrill.errors import UserError, suggest
+from statdrill.model import arguments
+from statdrill.model.defaults import facts, phrases
+from statdrill.model.defaults.routes import Known, on_scale
+from statdrill.model.queries import Queries
+from statdrill.model.symbolic import multiplied_out
+
+SENTENCES = ("ask", "method", "result", "check")
+_LINK_SCALES = {"identity": "linear", "log": "exp", "logit": "probability"}
+_MOST_ROUTES = 8
+
+
+class Part:
+    """One part whose answer is a query, with all that the query brings."""
+
+    def __init__(
+        self, name: str, call: Node, models: Mapping[str, Queries], context: Shape
+    ) -> None:
+        """`context` holds facts about the whole template."""
+        owner, dot, query = call.op.rpartition(".")
+        self.name, self.queries = name, models[owner + dot]
+        model, takes = self.queries.model, queries.query(query).takes
+        self.arguments = arguments.read(query, model, call.args)
+        self.algebra = algebra = facts.Algebra(self.queries, takes, self.arguments)
+        printer = phrases.Printer(name)
+        found: Shape = {"part": name, "other_model": owner, "refit": "", **context}
+        found |= facts.about_model(model) | self.arguments.slots(model) | algebra.facts()
+        found |= phrases.about_query(algebra, printer)
+        if algebra.column:
+            found["piece"] = facts.piece_of(model, algebra.column)
+        if model.spec.refit:
+            found |= facts.about_refit(models[""], self.queries, algebra.column)
+        self.x = str(found["x"])
+        self.entry = entry = queries.defaults(query, found)
+        if "refusal" in entry:
+            raise UserError(phrases.tidy(entry["refusal"]))
+        self.table: dict[str, Any] = entry["part"]
+        if owner and not (algebra.column and model.spec.refit):
+            # The words would not say which model is meant.
+            del self.table["ask"]
+        self.scale: str = entry["scale"]
+        self.line = self.table.get("variable") if self.table.get("kind") == "line" else None
+        self._hidden = set(models[""].model.spec.withheld) if "" in models else set()
+        self._formulas: dict[str, Expr] = {}
+        self.lets: dict[str, Any] = dict(printer.lets)
+        for let, spec in entry.get("let", {}).items():
+            self._formulas[let] = self._written_out(expr := self.solved(spec["formula"]))
+            if self.usable(expr) and self.line not in names(self._formulas[let]):
+                self.lets[let] = spec | {"formula": unparse(expr)}
+
+    def known(self) -> Iterator[Known]:
+        """What a student has in hand after answering."""
+        if self.scale:
+            form = facts.form_of(parse(str(self.entry["linear"])))
+            if not self.line:
+                yield Known(self.name, self.scale, form)
+                return
+            x = sympy.Symbol(self.line)
+            yield Known(f"{self.name}.intercept", "linear", form.xreplace({x: sympy.S.Zero}))
+            yield Known(f"{self.name}.slope", "linear", multiplied_out(form.diff(x)))
+
+    def completed(self, own: Mapping[str, Any], known: list[Known]) -> dict[str, Any]:
+        """The author's table over the defaults. `known` is what the earlier parts give."""
+        table = {k: phrases.tidy(v) if k in SENTENCES else v for k, v in self.table.items()}
+        own = {key: with_default(value, table.get(key, "")) for key, value in own.items()}
+        without = self._without(own)
+        if "options" in table:
+            table["options"] = [self._option(option) for option in table["options"]]
+            own.pop("answer")
+            return table | own
+        work = self.solved(table.pop("work"))
+        if free := [n for n in names(self._written_out(work)) if n in self._unset()]:
+            raise UserError(f"'{free[0]}' has no value here. Give it one, as in {free[0]}=2.")
+        if self.usable(work) and "work" not in without:
+            table["work"] = unparse(work)
+        mistakes = {} if "mistakes" in without else self._mistakes(work, without)
+        mistakes = {
+            name: each for name, each in mistakes.items() if name not in own.get("mistakes", ())
+        }
+        via = listed(own.get("via", []))
+        routes = [] if "via" in without else self._routes(known)
+        check = self.solved(table["via"]) if "via" in table and "via" not in without else None
+        if check is not None and self.usable(check):
+            # The check is the first route, so the author's leads only if it has words of its own.
+            via = [*via, unparse(check)] if own.get("check") else [unparse(check), *via]
+        else:
+            table["check"] = False
+        return (table | own) | {
+            "via": list(dict.fromkeys([*via, *routes])),
+            "mistakes": own.get("mistakes", {}) | mistakes,
+            "usual": [*mistakes, *routes],
+        }
+
+    def solved(
+        self, formula: object, known: Sequence[Known] = (), start: Known | None = None
+    ) -> Expr:
+        """An entry's expression, with its calls of `scaled`, `response` and `simplified` made.
+
+        Each takes a sum of coefficients, into which earlier answers are put if any are `known`.
+        """
+        model = self.queries.model
+        scales = {
+            "scaled": self.scale,
+            "response": _LINK_SCALES[model.link],
+            "simplified": "linear",
+        }
+
+        def visit(expr: Expr) -> Expr:
+            if not isinstance(expr, Node):
+                return expr
+            if expr.op not in scales:
+                return Node(expr.op, tuple(map(visit, expr.args)))
+            form, scale = facts.form_of(expr.args[0]), scales[expr.op]
+            done = on_scale(form, scale, self.queries.writer, known, start)
+            # Coefficients that are solved for are simplified again once the solver has put them in.
+            return done if self.queries.printed or scale != "linear" else node("simplified", done)
+
+        return parse(unparse(visit(parse(str(formula)))))
+
+    def usable(self, expr: Expr) -> bool:
+        """Whether it rests only on what the problem prints."""
+        return not {*self._hidden, *self._unset()} & set(names(self._written_out(expr)))
+
+    def _unset(self) -> set[str]:
+        return set(self.queries.model.variables) - {self.line}
+
+    def _written_out(self, expr: Expr) -> Expr:
+        return substitute(expr, self._formulas)
+
+    def _without(self, own: Mapping[str, Any]) -> list[str]:
+        without: list[str] = own.get("without", [])
+        known = ["mistakes", "via", "work", "require", "plot", *library.catalogue()]
+        for name in without:
+            if name not in known:
+                raise UserError(f"without: there is no default '{name}'. {suggest(name, known)}")
+        return without
+
+    def _option(self, option: Mapping[str, Any]) -> dict[str, Any]:
+        tests = {k: unparse(self.solved(option[k])) for k in ("right", "show") if k in option}
+        return {**option, **tests, "text": phrases.tidy(option["text"])}
+
+    def _mistakes(self, work: Expr, without: Collection[str]) -> dict[str, list[str]]:
+        """Those that differ, in this model, from the key and from the ones before them."""
+        found: dict[str, list[str]] = {}
+        seen = [_sample(self._written_out(work))]
+        for name, formulas in (self.table.get("mistakes", {}) | self._shared()).items():
+            for expr in map(self.solved, [] if name in without else listed(formulas)):
+                value = _sample(expr := self._written_out(expr))
+                if self.usable(expr) and not any(same(value, each) for each in seen):
+                    seen.append(value)
+                    found.setdefault(name, []).append(unparse(expr))
+        return found
+
+    def _shared(self) -> dict[str, Any]:
+        """The mistakes made on the scale of the linear predictor, whatever is asked in the end."""
+        shared = self.entry.get("eta_mistakes", {}) if self.scale else {}
+        return {
+            name: [f"scaled({each})" for each in listed(formulas)]
+            for name, formulas in shared.items()
+            if name not in self.table.get("mistakes", ())
+        }
+
+    def _routes(self, known: list[Known]) -> list[str]:
+        """Each of the entry's `follows`, from whatever helps most and from each earlier part."""
+        writer, earlier = self.queries.writer, {each.name for each in known}
+        routes = []
+        for start in [None, *reversed(known)] if known else []:
+            for formula in self.entry["follows"]:
+                expr = self.solved(formula, known, start)
+                if self.scale == "linear" and self.queries.printed:
+                    # What cancels is no part of the route, and may not even be printed.
+                    shorter = parse(unparse(writer.write(facts.form_of(expr))))
+                    expr = min(expr, shorter, key=lambda each: len(names(each)))
+                if self.usable(expr) and earlier & set(names(expr)):
+                    routes.append(unparse(self._written_out(expr)))
+        return list(dict.fromkeys(routes))[:_MOST_ROUTES]
+
+
+def with_default(own: Any, default: Any) -> Any:
+    """An author's text may hold the default one, as `<default>`."""
+    return own.replace("<default>", str(default)) if isinstance(own, str) else own
+
+
+def _sample(expr: Expr) -> Q:
+    """The value at one arbitrary point. Expressions that agree there agree everywhere."""
+
+    def number(text: str) -> Q:
+        return Q(random.Random(text).randrange(10**8, 10**9), 10**9)
+
+    def visit(item: Expr) -> Expr:
+        if isinstance(item, Node) and item.op == "simplified":
+            return visit(item.args[0])
+        if isinstance(item, Node) and item.op in OPERATIONS:
+            return Node(item.op, tuple(map(visit, item.args)))
+        return number(unparse(item)) if isinstance(item, Node | str) else item
+
+    try:
+        return evaluate(visit(expr), {})
+    except Undefined:
+        return number(unparse(expr))

@@ -1,0 +1,171 @@
+"""The pieces of a query's sentences that name levels and values: "for B when x is 2 years"."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from statdrill.algebra import latex
+from statdrill.algebra.expression import Expr, Node, names
+from statdrill.algebra.numbers import ONE
+from statdrill.algebra.syntax import parse, unparse
+from statdrill.authoring.expand import Shape
+from statdrill.authoring.queries import phrase
+from statdrill.model.arguments import Point
+from statdrill.model.defaults.facts import Algebra, covariates_of
+from statdrill.model.design import Column, Contrast, Model
+
+
+def word(name: str) -> str:
+    """The story's word for a name."""
+    return f"{{{{ {name} }}}}" if name.isidentifier() else name
+
+
+def listing(items: Iterable[str]) -> str:
+    *rest, last = [*items] or [""]
+    return phrase("list", items=", ".join(rest), last=last) if rest else last
+
+
+def tidy(text: str) -> str:
+    """Close the gap that an empty phrase leaves, and start each sentence with a capital."""
+    text = re.sub(r"(^|[.?:] |[.?]\n|%} )[ ,]+", r"\1", text.strip())
+    text = re.sub(r" *\n\s*\n *", "\n\n", text)
+    text = re.sub(r"[ ,]+([?.:,])(?=\s|$)", r"\1", re.sub(" +", " ", text))
+    return re.sub(
+        r"(^|[.?](?:{% endif %})?\s+)([a-z])", lambda found: found[1] + found[2].upper(), text
+    )
+
+
+class Printer:
+    """Names each value for the text. One that has no name of its own gets a `let`."""
+
+    def __init__(self, owner: str) -> None:
+        self.owner = owner
+        self.lets: dict[str, str] = {}
+
+    def name(self, value: Expr) -> str:
+        if not isinstance(value, Node) and "." not in (value if isinstance(value, str) else ""):
+            return unparse(value)
+        known = {text: name for name, text in self.lets.items()}
+        name = known.get(unparse(value), f"{self.owner}__value{len(self.lets)}")
+        self.lets[name] = unparse(value)
+        return name
+
+    def values(self, at: Iterable[tuple[str, Expr]]) -> list[str]:
+        return [phrase("value", x=x, value=self.name(value)) for x, value in at]
+
+
+def about_query(algebra: Algebra, printer: Printer) -> Shape:
+    """`where` names only what matters to `eta`; `everywhere` names what matters to a mean."""
+    model, arguments = algebra.model, algebra.arguments
+    facts: Shape = {f"{k}_value": printer.name(v) for k, v in arguments.options.items()}
+    if algebra.takes == "formula":
+        terms = [c.term for c in (model.design(*arguments.term) if arguments.term else [])]
+        used = [
+            v for v in (*model.variables, *model.levels) if any(v in t.split(":") for t in terms)
+        ]
+        return facts | {"predictors": listing(map(word, used or model.variables + model.factors))}
+    if algebra.column:
+        return facts | _about_coefficient(model, algebra.column)
+    first, second = arguments.first, arguments.second or arguments.first
+    factors = algebra.compared_factors()
+    changed = [x for x in model.variables if first.at.get(x) != second.at.get(x)]
+    x = arguments.slots(model)["x"]
+    for name, point in (("level", first), ("other", second)):
+        levels = [algebra.level(point, factor) for factor in factors or model.factors]
+        facts[name] = _cell(levels)
+        facts[f"{name}_tag"] = ", ".join(f"{{{{ {each} | text }}}}" for each in levels)
+        facts[f"{name}_x"] = printer.name(point.at[x]) if x in point.at and x in second.at else ""
+        if changed and not arguments.covariate:
+            clauses = [phrase("level", factor=f, level=algebra.level(point, f)) for f in factors]
+            clauses += printer.values((x, point.at.get(x, x)) for x in changed)
+            facts[name] = phrase("case", items=listing(clauses))
+    shared = [factor for factor in model.factors if factor not in factors]
+    named = [f for f in shared if f in first.cell or algebra.depends_on(f)]
+    at = [(x, first.at[x]) for x in model.variables if x in first.at and x not in changed]
+    free = {symbol.name for symbol in algebra.form.free_symbols}
+    held = [x for x in model.variables if x not in {*first.at, *free, arguments.covariate}]
+    held += [factor for factor in shared if factor not in named]
+    for name, chosen, fixed in (("where", named, held), ("everywhere", shared, [])):
+        levels = [algebra.level(first, factor) for factor in chosen]
+        facts[name] = _where(levels, printer.values(at), fixed)
+    return facts | {
+        "x_symbol": latex.symbol(x, {}),
+        "single": int(arguments.options.get("by") == ONE),
+    }
+
+
+def about_point(point: Point, printer: Printer) -> str:
+    """A point as a plot's key names it."""
+    levels = [_cell(list(point.cell.values()))] if point.cell else []
+    values = [phrase("key", x=x, value=printer.name(value)) for x, value in point.at.items()]
+    return ", ".join([*levels, *values])
+
+
+def _where(levels: Sequence[str], values: Sequence[str], held: Sequence[str]) -> str:
+    place = [phrase("for", items=_cell(levels))] if levels else []
+    place += [phrase("when", items=listing(values))] if values else []
+    fixed = phrase("held", items=listing(map(word, held))) if held else ""
+    return ", ".join(filter(None, [" ".join(place), fixed]))
+
+
+def _cell(levels: Sequence[str]) -> str:
+    first, *rest = [word(level) for level in levels] or [""]
+    return phrase("cell", first=first, items=listing(rest)) if rest else first
+
+
+def _about_coefficient(model: Model, column: Column) -> Shape:
+    pieces = [_piece(model, piece) for piece in column.pieces]
+    symbol = latex.symbol(column.name, {})
+    own = set(map(str, column.pieces))
+    wider = any(own < set(map(str, each.pieces)) for each in model.columns)
+    if not all(pieces):
+        name = phrase("by_symbol", symbol=symbol)
+    elif len(pieces) == 1:
+        name = phrase("main_effect" if wider else "coefficient", item=pieces[0])
+    else:
+        name = phrase("interaction", items=listing(pieces)) if pieces else phrase("intercept")
+    contrasts = [piece for piece in column.pieces if isinstance(piece, Contrast)]
+    covariates = covariates_of(model, column)
+    facts: Shape = {"coefficient": name, "coefficient_symbol": symbol, "name": column.name}
+    facts |= dict(zip(("x", "z"), [*covariates, "", ""], strict=False))
+    levels = [(word(c.label), word(model.reference[c.factor])) for c in contrasts]
+    for suffix, (level, other) in zip(("", "_2"), [*levels, ("", ""), ("", "")], strict=False):
+        facts |= {f"level{suffix}": level, f"other{suffix}": other}
+    facts["plain"] = int(all(pieces) and not any(isinstance(p, Node) for p in column.pieces))
+    facts |= {
+        "wider": int(wider),
+        "order": len(pieces),
+        "x_symbol": latex.symbol(str(facts["x"]), {}),
+    }
+    facts["bent"] = int(bool(covariates) and not model.is_straight(covariates[0]))
+    return facts | {"where": _origin(model, column)}
+
+
+def _origin(model: Model, column: Column) -> str:
+    """Where a coefficient applies: at the zero of each term that it interacts with."""
+    own = column.term.split(":") if column.pieces else []
+    wider = [c for c in model.columns if set(own) <= set(c.term.split(":"))]
+    factors = {p.factor for c in wider for p in c.pieces if isinstance(p, Contrast)} - set(own)
+    mine = covariates_of(model, column)
+    covariates = {x for c in wider for x in covariates_of(model, c)} - set(mine)
+    centres = model.centres()
+    values = [
+        phrase("centre" if x in centres else "zero", x=x)
+        for x in model.variables
+        if x in covariates
+    ]
+    taken = {*own, *mine, *factors, *covariates, *names(model.offset)}
+    held = [name for name in (*model.variables, *model.factors) if name not in taken]
+    return _where([model.reference[f] for f in model.factors if f in factors], values, held)
+
+
+def _piece(model: Model, piece: Contrast | Expr) -> str:
+    """A factor of a column in words, or "" if there are none for it."""
+    if isinstance(piece, Contrast):
+        return "" if piece.label.isdigit() else phrase("indicator", level=word(piece.label))
+    if isinstance(piece, str):
+        return word(piece)
+    x = next(iter(names(piece)), "")
+    if x in model.centres():
+        return phrase("centred", x=x)
+    kinds: dict[Expr, str] = {parse(f"log({x})"): "log", parse(f"{x}^2"): "square"}
+    return phrase(kinds[piece], x=x) if piece in kinds else ""
