@@ -26,6 +26,14 @@ def test_the_steps_give_each_maximum_mark(tmp_path, own):
     result = ok("export", "moodle", bank, "--versions", 2, "--out", tmp_path / "quiz.xml")
     assert "Moodle XML format" in result.stdout
     assert "Problem 1: Simple slopes: 7.5\n" in result.stdout
+    assert "Maximum grade to 7.5." in result.stdout
+    assert "Attempts allowed (under Grade) to 1." in result.stdout
+
+
+def test_the_steps_give_the_banks_tries_and_minutes(tmp_path, own):
+    bank = own('tries = 3\nminutes = 40\n[[problems]]\ntemplate = "additivity"')
+    steps = " ".join(export("moodle", bank, tmp_path / "quiz.xml", versions=1).steps)
+    assert "(under Grade) to 3, and Time limit (under Timing) to 40 minutes." in steps
 
 
 @pytest.mark.parametrize(("lms", "name"), SYSTEMS)

@@ -56,6 +56,9 @@ def test_moodle(template, moodle, dealt):
                 feedback = html.unescape(own[0].match(exact(mistake.value[0])).feedback)
                 assert mistake.title.split("\\")[0] in feedback
         assert next(gaps, None) is None
+        for gap in question.gaps:
+            assert gap.kind != "NUMERICAL" or all("\\" not in a.feedback for a in gap.alternatives)
+        assert ("equal shares" in question.text) == (total != worth)
         assert not re.search(r"NUMERICAL|MULTICHOICE|%0%|<img", question.text)
         assert ("@@PLUGINFILE@@/plot.png" in question.solution) == bool(problem.plot)
         assert [png[:4] for png in question.files.values()] == [b"\x89PNG"] * bool(problem.plot)

@@ -14,7 +14,7 @@ template = "simple-slopes"
 set = { coefficients = [18, 1.2, -4, 0.8], at = 2, story = "repairs", display = "table" }
 """
 AWKWARD = r"""
-title = "R&D / <b> ]]> \u0007"
+title = "R&D / <b> ]]>"
 stem = '''
 It costs $$5 or $$$6, R&D {1:NM:=7} {:MC:=a~b} { #1} ]]> &#7; <script>x</script>
 \(\text{R\&D} + x_{1:NM:2}\) \[ a < b \]
@@ -65,6 +65,7 @@ def test_moodle_grades_the_worked_example(moodle, own):
 def test_a_line_is_two_boxes_that_share_its_points(moodle, own):
     (question,) = moodle(own(SLOPES))
     assert [gap.weight for gap in question.gaps] == [2, 2, 1, 1, 2, 2]
+    assert "worth 5 points. Moodle divides that into 10 equal shares" in question.text
     assert "Write it as" not in question.text
     assert "Intercept \\(a\\)" in question.text
     intercept, slope = question.gaps[2:4]
@@ -129,7 +130,7 @@ def test_counts_are_exact_and_percents_are_bare(moodle, canvas, own):
 
 def test_text_stays_text_in_moodle(moodle, own):
     (question,) = moodle(own(AWKWARD))
-    assert question.category[1] == "Problem 1: R&D / <b> ]]> "
+    assert question.category[1] == "Problem 1: R&D / <b> ]]>"
     number, choice = question.gaps
     for words in ("{1:NM:=7} {:MC:=a~b} {#1} ]]>", "<2e-16 *** $$ {2:SA:=x}", "x_{1:NM:2}"):
         assert words in seen(question.text)
@@ -138,7 +139,7 @@ def test_text_stays_text_in_moodle(moodle, own):
     )
     assert len(choice.alternatives) == 2
     assert seen(number.alternatives[1].feedback).strip() == (
-        r"p < 0.05 & more. Use \(\frac{a}{b}\), y ~ x, #2 and Pr(>|t|), not {1:NM:=3} or " + "\\"
+        r"p < 0.05 & more. Use a/b, y ~ x, #2 and Pr(>|t|), not {1:NM:=3} or " + "\\"
     )
 
 

@@ -71,12 +71,12 @@ def test_gradebooks_hold_only_final_scores(hw):
         }
 
     hand_in(hw, *CLASS)
-    assert moodle() == {"ann": "2", "cy@": "1"}
+    assert moodle() == {"ann": "25", "cy@": "12.5"}
     (sheet,) = read_sheets((hw / "results/gradebook.xlsx").read_bytes(), None)
     assert sheet.rows[2].cells == ("007", "=Cy()", "cy@example.edu", "1", "8", "12.5%")
     run("grade", hw, "--zeros")
     run("adjust", hw, "rest", "wrong")
-    assert moodle() == {"ann": "2", "bob": "1", "cy@": "1", "dee": "0"}
+    assert moodle() == {"ann": "25", "bob": "12.5", "cy@": "12.5", "dee": "0"}
     unknown = write(hw.parent / "late.csv", [{"student": "de", "1a": "1.2"}])
     assert "No zeros" in run("grade", hw, unknown, "--zeros")
     assert "dee" not in moodle()

@@ -6,13 +6,14 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from statdrill.algebra.numbers import MAX_PLACES, Q, decimal
+from statdrill.algebra.numbers import MAX_PLACES, ZERO, Q, decimal
 from statdrill.errors import UserError, located
 from statdrill.export import wording
 from statdrill.export.boxes import Box, boxes
 from statdrill.export.quiz import Package, Quiz, Version, place
 from statdrill.problem import Part, letter
 from statdrill.render import phrases
+from statdrill.settings import Settings
 
 MAX_WEIGHT = 99_999
 """The largest mark that Moodle's database holds."""
@@ -27,11 +28,13 @@ def write(quiz: Quiz) -> Package:
     top = f"{quiz.settings.title} ({quiz.id[:6]})"
     out = [b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n']
     marks: dict[int, str] = {}
+    total = ZERO
     for version in quiz.versions:
         problem = version.problem
         name = f"Problem {version.number}: {problem.title[:_NAME_LENGTH]}"
         if version.number not in marks:
             marks[version.number] = f"{name}: {phrases.score(phrases.worth(problem))}"
+            total += phrases.worth(problem)
             path = wording.plain("/".join(each.replace("/", "//") for each in (top, name)))
             category = f"<category><text>{path}</text></category>"
             out.append(f'<question type="category">{category}</question>\n'.encode())
@@ -42,10 +45,20 @@ def write(quiz: Quiz) -> Package:
         "In the course's question bank, choose Import, then Moodle XML format, and upload it.",
         f'In a quiz, add one random question from each category under "{top}".',
         "Set each question's maximum mark:\n" + "\n".join(marks.values()),
+        f"Above the questions, set the quiz's Maximum grade to {phrases.score(total)}.",
+        _terms(quiz.settings),
         "In the quiz's review options, show General feedback (the worked solution) and Right "
         "answer only after the quiz is closed.",
     ]
     return Package(b"".join(out), steps)
+
+
+def _terms(settings: Settings) -> str:
+    """Left alone, Moodle allows any number of attempts, and counts the best."""
+    step = f"In the quiz's settings, set Attempts allowed (under Grade) to {settings.tries or 1}"
+    if settings.minutes:
+        step += f", and Time limit (under Timing) to {settings.minutes} minutes"
+    return step + "."
 
 
 def _question(version: Version, name: str) -> str:
@@ -74,10 +87,16 @@ def _asked(version: Version) -> Iterator[str]:
         for part, own in zip(parts, fields, strict=True)
         for each in [box.points for box in own] or [part.points]
     ]
-    weights = iter(_weights(tuple(points)))
+    whole = _weights(tuple(points))
+    weights = iter(whole)
     yield _outside(wording.text(version.problem.stem))
     if any(fields):
         yield wording.HOW_TO_TYPE
+    if any(points) and whole != points:
+        yield (
+            f"<p><em>This problem is worth {phrases.points(sum(points, ZERO))}. Moodle divides "
+            f"that into {sum(whole)} equal shares, and shows each answer's mark in shares.</em></p>"
+        )
     for index, (part, own) in enumerate(zip(parts, fields, strict=True)):
         yield _outside(wording.led(f"({letter(index)})", wording.prompt(part)))
         if part.options:
@@ -112,8 +131,9 @@ def _number(box: Box, weight: int) -> str:
     answers = [f"={_within(box.key, near)}"]
     if box.high - box.low > 2 * near:
         answers.append(f"={_within((box.low + box.high) / 2, (box.high - box.low) / 2)}")
+    # This feedback is shown in a pop-up, which MathJax does not reach.
     answers += [
-        f"%0%{_within(value, margin)}#{_inside(wording.feedback(mistake))}"
+        f"%0%{_within(value, margin)}#{_inside(wording.untypeset(wording.feedback(mistake)))}"
         for value, margin, mistake in box.wrongs
     ]
     return f"{{{weight}:NUMERICAL:{'~'.join(answers)}~{_WIDENER}}}"

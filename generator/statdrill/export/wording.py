@@ -2,12 +2,13 @@
 
 import re
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 
 import msgspec
 
 from statdrill.algebra.numbers import to_places
 from statdrill.export.boxes import variable
+from statdrill.export.plain_math import plain_math
 from statdrill.problem import Mistake, Part, Plot
 from statdrill.render import html, phrases
 from statdrill.render.plot import WIDTH
@@ -35,6 +36,7 @@ _MATH_OR_DOLLARS = re.compile(
 )
 _WORDS = re.compile(r"\\text\{(?:[^{}\\]|\\[a-z]+\{\}|\\.)*\}")
 _ESCAPED = re.compile(r"\\(?:&amp;|[%$#_{}])")
+_RELATION = re.compile(r" (?== |\\approx )")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -85,14 +87,27 @@ def options(part: Part) -> list[tuple[str, str]]:
     return [
         (
             f"<strong>{letter}.</strong> {inline(option)}",
-            feedback(mistakes[index]) if index in mistakes else "",
+            inline(feedback(mistakes[index])) if index in mistakes else "",
         )
         for index, (letter, option) in enumerate(phrases.lettered(part))
     ]
 
 
 def feedback(mistake: Mistake) -> str:
-    return inline(f"**{mistake.title}.** {mistake.feedback}")
+    """As Markdown."""
+    return f"**{mistake.title}.** {mistake.feedback}"
+
+
+@lru_cache(maxsize=1024)
+def untypeset(markdown: str) -> str:
+    """Text of one paragraph, for a place where MathJax does not run."""
+
+    def without_latex(found: re.Match[str]) -> str:
+        latex = found[1] or found[2]
+        return plain_math(unescape(latex)) if latex else found[0]
+
+    page = html.with_latex(_NOT_XML.sub("", markdown))
+    return html.unwrapped(_MATH_OR_DOLLARS.sub(without_latex, _NOT_XML.sub("", page)))
 
 
 def figure(plot: Plot, source: str) -> str:
@@ -113,9 +128,37 @@ def _for_mathjax(found: re.Match[str]) -> str:
     if found.lastindex == 1:
         return rf"\({latex}\)"
     # MathJax never wraps, so a long line is set in pieces. Canvas loads it for \( but not for \[.
-    pieces = html.sides(latex) if len(latex) > _LONG else [latex]
+    pieces = _sides(latex) if len(latex) > _LONG else [latex]
     body = "<wbr>".join([rf"\(\displaystyle {piece}\)" for piece in pieces])
     return f'<span style="{_DISPLAY}">{body}</span>'
+
+
+def _sides(latex: str) -> list[str]:
+    """An equation cut at its equals signs, into pieces that can each be set alone."""
+    first, *rest = _split(latex) or [""]
+    return [first, *["{}" + side for side in rest]]
+
+
+def _split(latex: str) -> list[str]:
+    """Split only outside braces and brackets."""
+    if r"\begin" in latex:
+        return [latex]
+    pieces, held = [], ""
+    for piece in _RELATION.split(latex):
+        held = f"{held} {piece}" if held else piece
+        if _is_closed(held):
+            pieces.append(held)
+            held = ""
+    return [*pieces, held] if held else pieces
+
+
+def _is_closed(latex: str) -> bool:
+    count = latex.count
+    return (
+        count("{") == count("}")
+        and count("(") == count(")")
+        and count(r"\left") == count(r"\right")
+    )
 
 
 def _portable(latex: str) -> str:

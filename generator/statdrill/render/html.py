@@ -1,6 +1,5 @@
 """HTML: single files that work offline, with MathML and inline plots."""
 
-import re
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
@@ -25,7 +24,6 @@ _TAGS = {
     "Emphasis": "em",
     "HtmlBlock": "p",
 }
-_RELATION = re.compile(r" (?== |\\approx )")
 
 
 def _write(element: Element | str) -> str:
@@ -65,34 +63,6 @@ def _table(table: Element) -> str:
 def _math(latex: str, display: bool) -> str:
     body = wrap_math.wrapped(latex, display)
     return f'<span class="display">{body}</span>' if display else body
-
-
-def sides(latex: str) -> list[str]:
-    """An equation cut at its equals signs, into pieces that can each be set alone."""
-    first, *rest = _split(latex) or [""]
-    return [first, *["{}" + side for side in rest]]
-
-
-def _split(latex: str) -> list[str]:
-    """Split only outside braces and brackets."""
-    if r"\begin" in latex:
-        return [latex]
-    pieces, held = [], ""
-    for piece in _RELATION.split(latex):
-        held = f"{held} {piece}" if held else piece
-        if _is_closed(held):
-            pieces.append(held)
-            held = ""
-    return [*pieces, held] if held else pieces
-
-
-def _is_closed(latex: str) -> bool:
-    count = latex.count
-    return (
-        count("{") == count("}")
-        and count("(") == count(")")
-        and count(r"\left") == count(r"\right")
-    )
 
 
 _convert = converter(_write, _math, plain_numbers=True)

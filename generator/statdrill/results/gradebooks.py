@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from statdrill.algebra.numbers import Q
+from statdrill.render.phrases import points as worth
 from statdrill.render.phrases import score
 from statdrill.student import Student
 from statdrill.tables.write import csv_bytes, csv_text
@@ -21,8 +22,9 @@ Scores = Sequence[tuple[Student, Q]]
 
 def gradebooks(title: str, out_of: Q, final: Scores) -> Iterator[tuple[str, bytes]]:
     """Each file's name and content."""
-    yield "gradebook-canvas.csv", csv_bytes(csv_text(_canvas(title, out_of, final)))
-    yield "gradebook-moodle.csv", csv_bytes(csv_text(_moodle(title, final)))
+    # With no byte-order mark, which Canvas would take for part of the first heading.
+    yield "gradebook-canvas.csv", csv_text(_canvas(title, out_of, final)).encode()
+    yield "gradebook-moodle.csv", csv_bytes(csv_text(_moodle(title, out_of, final)))
     yield "gradebook.xlsx", _workbook(out_of, final)
 
 
@@ -44,17 +46,28 @@ def _canvas(title: str, out_of: Q, final: Scores) -> Iterator[list[str]]:
         yield [*(cells.get(name, "") for name in columns), score(points)]
 
 
-def _moodle(title: str, final: Scores) -> Iterator[list[str]]:
-    """The instructor tells Moodle which column to match on. An empty one is not offered."""
+def _moodle(title: str, out_of: Q, final: Scores) -> Iterator[list[str]]:
+    """Percentages, since Moodle makes a new grade item out of 100 whatever the file says."""
     keys = {
         "Email address": [student.email for student, _ in final],
-        "ID number": [student.id for student, _ in final],
+        "ID number": [_id_number(student) for student, _ in final],
         "Username": [student.login for student, _ in final],
     }
-    keys = {name: cells for name, cells in keys.items() if any(cells)}
-    yield [*keys, title]
+    # The instructor picks one to match on, and a single cell that matches nobody stops the import.
+    offered = {name: cells for name, cells in keys.items() if all(cells)} or {
+        "Name": [student.name or student.id for student, _ in final],
+        **{name: cells for name, cells in keys.items() if any(cells)},
+    }
+    yield [*offered, title]
     for index, (_, points) in enumerate(final):
-        yield [*(cells[index] for cells in keys.values()), score(points)]
+        percent = score(100 * points / out_of) if out_of else "-"
+        yield [*(cells[index] for cells in offered.values()), percent]
+
+
+def _id_number(student: Student) -> str:
+    """Empty if the roster had none, so that an address, a login or a name stands in as the id."""
+    stands_in = student.id in (student.login, student.name) or re.search(r"[@\s]", student.id)
+    return "" if stands_in else student.id
 
 
 def _workbook(out_of: Q, final: Scores) -> bytes:
@@ -84,6 +97,7 @@ def _workbook(out_of: Q, final: Scores) -> bytes:
 def import_steps(title: str, out_of: Q) -> list[str]:
     """How to bring the files into each system, a line for each."""
     return [
-        "Canvas: Grades > Import, with gradebook-canvas.csv.",
-        "Moodle: Grades > Import > CSV file, with gradebook-moodle.csv.",
+        f"Canvas: in Grades, choose Import and upload gradebook-canvas.csv ({worth(out_of)}).",
+        "Moodle: in Grades, choose Import and upload gradebook-moodle.csv (percentages). Set Map "
+        f'from and Map to alike, such as Email address, and map "{title}" to New grade item.',
     ]
