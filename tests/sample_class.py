@@ -7,7 +7,7 @@ from pathlib import Path
 
 import xlsxwriter
 
-from statdrill.intake.answers import read_answers
+from statdrill.intake.read import read_answers
 from statdrill.roster.read import read_roster
 
 SAMPLES = Path(__file__).parent / "fixtures" / "class"

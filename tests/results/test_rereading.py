@@ -6,9 +6,9 @@ from datetime import datetime
 
 import pytest
 import xlsxwriter
-from results.classroom import hand_in, keys, read, run, scores, type_in, typed, write
 
 from helpers import spawn
+from results.classroom import hand_in, keys, read, run, scores, type_in, typed, write
 from statdrill.record.store import Store
 
 FORM = {"Timestamp": "2026-03-20 10:00:07", "student": "ann"}

@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from results.classroom import enrol, hand_in, read, run, scores, snapshot, typed
 
+from results.classroom import enrol, hand_in, read, run, scores, snapshot, typed
 from statdrill.errors import argument
 from statdrill.web.links import write_links
 

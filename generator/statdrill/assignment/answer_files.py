@@ -59,7 +59,7 @@ def _read(
 ) -> list[Submission]:
     if not paths:
         return []
-    from statdrill.intake.answers import read_answers
+    from statdrill.intake.read import read_answers
 
     plan = store.plan
     intake = read_answers(

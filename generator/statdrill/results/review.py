@@ -43,12 +43,13 @@ def held_submissions(store: Store) -> list[ReviewItem]:
 
 def _held(row: Submission, versions: bool) -> ReviewItem:
     written = [cell for cell in row.identity.values() if cell]
-    reason = row.held
-    if len(written) > 1 and not row.student:
+    reason, certain = row.held, len(row.owners) == 1 and not row.awaits_roster
+    if len(written) > 1 and not certain:
         reason += f" It gives {listed(written)}."
-    if row.candidates and not versions:
+    if row.candidates and not (certain or versions):
         reason += f" It may be from {listed(row.candidates)}."
-    return ReviewItem(row.student or next(iter(written), ""), row.name, "", typed(row), reason, row)
+    student = row.owners[0] if certain else next(iter(written), "")
+    return ReviewItem(student, row.name, "", typed(row), reason, row)
 
 
 def typed(row: Submission) -> str:
