@@ -24,6 +24,8 @@ class Summary(NamedTuple):
     """For each part, the share of its points earned; None while it is pending."""
     mistakes: dict[int, tuple[str, str, str]]
     """A name, a title and feedback, by the part's position."""
+    lost: list[str]
+    """The labels of the parts that earned less than full marks."""
     unread: list[str]
     """The labels of the answers that wait for review."""
     keys: tuple[str, ...]
@@ -52,6 +54,7 @@ def summary(marked: MarkedPaper) -> Summary:
             for index, each in enumerate(parts)
             if each.mark.matched and not each.part.dropped
         },
+        lost=[p.label for p in parts if p.points < p.part.points and not p.part.dropped],
         unread=[each.label for each in parts if each.pending],
         keys=rounded_keys([each.part for each in parts]),
         wrong={
