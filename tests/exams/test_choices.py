@@ -11,6 +11,7 @@ import drawn
 from exams.guessing import chances, numbers
 from statdrill import mark_problem
 from statdrill.algebra.numbers import Q
+from statdrill.authoring.bank import load_bank
 from statdrill.authoring.library import load_template, shipped
 from statdrill.authoring.recipe import Recipe, pin
 from statdrill.drawing.dealer import Dealer
@@ -133,3 +134,11 @@ def test_keys_at_the_edge(template, pins):
             values = [tuple(Q(f"{n:.12f}") for n in numbers(each)) for each in new.options]
             assert len(set(values)) == 5
             assert [n for n, value in enumerate(values) if old.accepts(value)] == [new.key[0]]
+
+
+def test_pinned_numbers_still_get_mistakes_and_hide_a_round_key():
+    recipes = load_bank("worked-examples").recipes("test")
+    pairs = [pair for each in recipes for pair in drawn.with_options(Dealer(each, "test"), 3)]
+    assert mean(bool(new.mistakes) for _, new in converted(pairs)) > 0.3
+    for rule, seen in chances(pairs).items():
+        assert not seen or mean(chance for _, chance in seen) < 1 / 3, rule

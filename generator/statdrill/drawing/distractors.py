@@ -75,9 +75,10 @@ def _ladders(wanted: Wanted, rng: random.Random) -> Iterator[list[int]]:
     """Made-up values, for a key that varies too little: it stands on any rung that has room."""
     key, everyone = wanted.key, {wanted.key, *wanted.others}
     varies = len(everyone) > 2
-    reach = (max(everyone) - min(everyone)) / 12 if varies else abs(key) / 16
+    reach = (max(everyone) - min(everyone)) / 12 if varies else abs(key) / 10
     # Rungs are as round as the keys, or the key would stand out.
-    grains = [10**power for power in range(_zeros(key), 0, -1) if 10**power * 4 <= abs(key)]
+    round_numbers = [n * 10**power for power in range(_zeros(key), -1, -1) for n in (10, 5)]
+    grains = [each for each in round_numbers if key and key % each == 0]
     ways = [(rank, grain) for rank in rng.sample(range(OPTIONS), OPTIONS) for grain in (*grains, 1)]
     if varies:
         ways = [(rank, math.gcd(*everyone)) for rank, grain in ways if grain == 1] + ways
@@ -95,7 +96,8 @@ def _ladders(wanted: Wanted, rng: random.Random) -> Iterator[list[int]]:
 
 def _with_mistakes(wanted: Wanted, values: list[int]) -> list[int]:
     low, high = min(values + wanted.others), max(values + wanted.others)
-    leeway = (high - low) / 4
+    # Keys that never vary tell little of what size is likely.
+    leeway = (high - low) * (1 / 4 if len(set(wanted.others)) > 1 else 2)
     standing = None
     for mistake in wanted.mistakes:
         if mistake in values or not low - leeway <= mistake <= high + leeway:
