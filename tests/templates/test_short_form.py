@@ -386,3 +386,60 @@ def test_a_faulty_query(tmp_path, answer, words):
 def test_a_curve_is_not_asked_for_as_a_line(tmp_path):
     text = TEN_LINES.replace('group",', 'group", link = "log",', 1)
     assert "eta()" in refusal("show", write(tmp_path / "t.toml", text))
+
+
+def test_an_authors_text_can_use_the_querys_phrases(tmp_path):
+    ask = gap_with(tmp_path, 'ask = "<where>, compare the <mean> for <level> and <other>."').ask
+    assert ask == (
+        "When vehicle age is 4 years, compare the predicted repair cost for Chain and Dealer."
+    )
+
+
+@pytest.mark.parametrize("name", ["group", "y", "B", "x"])
+def test_a_part_cannot_take_the_place_of_a_word(tmp_path, name):
+    path = write(tmp_path / "t.toml", TEN_LINES.replace("gap =", f"{name} ="))
+    assert f"the name '{name}'" in refusal("show", path)
+
+
+def bare(tmp_path, formula, answer, levels='["A", "B"]'):
+    text = f"""
+title = "T"
+model = {{ formula = "{formula}", levels = {{ g = {levels} }} }}
+parts = {{ p = "{answer}" }}
+[coefficients]
+intercept = 1.5
+g = 0.7
+x = 0.4
+z = 0.3
+"x:g" = 0.2
+"g:x" = 0.2
+"log(x)" = 0.6
+"log(x):g" = 0.1
+"""
+    return write(tmp_path / "t.toml", text)
+
+
+@pytest.mark.parametrize(
+    ("formula", "answer", "key"),
+    [
+        ("log(y) ~ log(x) + g", "ratio(B, A)", np.exp(0.7)),
+        ("y ~ z + x * g", "difference(B, A)", [0.7, 0.2]),
+        ("y ~ z + x * g", "crossing(B, A)", -3.5),
+        ("y ~ x * g", "difference(B, A, x=2.5)", 1.2),
+    ],
+)
+def test_a_covariate_that_cancels_needs_no_value(tmp_path, formula, answer, key):
+    assert keys(draw(bare(tmp_path, formula, answer)))["p"] == pytest.approx(key)
+
+
+@pytest.mark.parametrize(
+    ("formula", "answer"), [("y ~ g + g:x", "meaning(x, B)"), ("y ~ log(x) * g", "meaning(B)")]
+)
+def test_a_coefficient_gets_no_reading_that_would_be_false(tmp_path, formula, answer):
+    assert "Write the options yourself" in refusal("show", bare(tmp_path, formula, answer))
+
+
+@pytest.mark.parametrize("level", ["none", "low dose"])
+def test_a_level_need_not_be_a_name(tmp_path, level):
+    problem = draw(bare(tmp_path, "y ~ x * g", "slope(x)", f'["{level}", "B"]'))
+    assert problem.parts[0].ask.startswith(f"For {level},")

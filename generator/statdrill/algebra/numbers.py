@@ -120,14 +120,6 @@ def without_noise(value: Q, size: Q) -> Q:
     return nearest / _FINEST if abs(scaled - nearest) * _SOUND <= abs(size) else value
 
 
-def settled(value: Q) -> Q:
-    """Without the noise that is left when irrational terms cancel: log 2 + log 0.5 is 0."""
-    if value.denominator in _PLACES:
-        return value
-    short = rounded(value, MAX_PLACES)
-    return short if same(short, value) else value
-
-
 def same(first: Q, second: Q) -> bool:
     """Equal, but for the last digits of irrational steps."""
     return first == second or abs(first - second) * 10**30 <= 1 + abs(first)

@@ -66,7 +66,8 @@ def numbers(shape: Shape) -> dict[str, Q]:
 
 def holds(condition: str, shape: Shape) -> bool:
     try:
-        return bool(evaluate(parse(condition), numbers(shape)))
+        expr = parse(condition)
+        return bool(evaluate(expr, numbers({n: shape[n] for n in names(expr) if n in shape})))
     except KeyError as error:
         name = error.args[0]
         raise UserError(

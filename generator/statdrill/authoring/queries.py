@@ -4,6 +4,7 @@ An entry is a piece of template. Its `when`, `[text]` and `[[variants]]` work as
 on facts about the query and the model (see `model.defaults.facts`) in place of a shape.
 """
 
+import re
 from functools import cache
 from typing import Any, Literal, TypeAlias
 
@@ -43,13 +44,19 @@ def query(name: str) -> Query:
 
 def defaults(name: str, facts: expand.Shape) -> dict[str, Any]:
     """The entry's tables, as they stand for these facts."""
-    spec = query(name)
-    return _filled([f"shared/{spec.takes}", *filter(None, [spec.like]), name], facts)
+    return _filled(_files(name), facts)
+
+
+@cache
+def vocabulary(name: str) -> set[str]:
+    """Every word in the entry, so that facts that it never names need not be worked out."""
+    text = str([_read(file) for file in _files(name)])
+    return set(re.findall(r"\w+", text))
 
 
 def page(facts: expand.Shape) -> dict[str, Any]:
     """The words of the statement, the solution's opening and the plot."""
-    return _filled(["shared/page"], facts)
+    return _filled(["shared/words", "shared/page"], facts)
 
 
 def phrase(name: str, **slots: str) -> str:
@@ -57,9 +64,14 @@ def phrase(name: str, **slots: str) -> str:
     return expand.fill(_read("shared/phrases")[name], slots)
 
 
+def _files(name: str) -> list[str]:
+    spec = query(name)
+    return ["shared/words", f"shared/{spec.takes}", *filter(None, [spec.like]), name]
+
+
 def _filled(files: list[str], facts: expand.Shape) -> dict[str, Any]:
     merged: dict[str, Any] = {}
-    for file in ("shared/words", *files):
+    for file in files:
         merged = expand.merge(merged, expand.with_variants(_read(file), facts))
     return expand.filled({key: merged[key] for key in merged if key != "query"}, facts)
 

@@ -33,7 +33,11 @@ class Words:
         symbol = {"identity": r"\hat y", "log": r"\hat\mu", "logit": r"\hat p"}[self.model.link]
         symbol = "y" if isinstance(self.model.response, Node) else symbol
         clauses = [rf"\({symbol}\) is {self._response()}"]
-        clauses += [rf"\({latex.symbol(x, {})}\) is {self._measured(x)}" for x in self.variables]
+        # A name that is spelt out in the equation may need no explaining.
+        explained = [
+            x for x in self.variables if latex.symbol(x, {}) != latex.text(self._measured(x))
+        ]
+        clauses += [rf"\({latex.symbol(x, {})}\) is {self._measured(x)}" for x in explained]
         for factor in self.model.factors:
             columns = self._contrasts(factor)
             symbols = listing([rf"\({self._piece(c, values)}\)" for c in columns])
@@ -114,9 +118,9 @@ class Words:
         for column, estimate in zip(self.model.columns, estimates, strict=True):
             factors = [self._piece(piece, values) for piece in column.pieces]
             if estimate is None:
-                terms.append(("1", " ".join([latex.symbol(column.name, {}), *factors])))
+                terms.append(("1", f"{latex.symbol(column.name, {})} {_product(factors)}".strip()))
             else:
-                terms.append((decimal(estimate), " ".join(factors)))
+                terms.append((decimal(estimate), _product(factors)))
         if self.model.offset != 0:
             terms.append(("1", self._piece(self.model.offset, values)))
         return f"{self.left} = {latex.total(terms)}"
@@ -166,3 +170,10 @@ def table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def _code(code: Q) -> str:
     return str(code).replace("-", MINUS)
+
+
+def _product(factors: Sequence[str]) -> str:
+    """Letters stand side by side, but names that are spelt out would run together."""
+    if not any(factor.startswith(r"\text") for factor in factors):
+        return " ".join(factors)
+    return r"\, " + r" \times ".join(factors)

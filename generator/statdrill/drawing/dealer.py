@@ -86,7 +86,7 @@ class Dealer:
         values = family.story_numbers[problem.story] | givens
         with located(self.recipe.source.file):
             # An issued problem keeps the fit that it printed.
-            fit = family.standard_errors(problem.story, values)
+            fit = family.printed_fit(problem.story, values)
             values |= {name: problem.values.get(name, number) for name, number in fit.items()}
             for name in family.order:
                 if name not in givens:

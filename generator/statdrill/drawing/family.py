@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, Node, evaluate, names, node, substitute, walk
-from statdrill.algebra.numbers import ONE, ZERO, Q, exact, settled
+from statdrill.algebra.numbers import ONE, ZERO, Q, exact
 from statdrill.authoring import expand, printed
 from statdrill.authoring.recipe import Recipe
 from statdrill.authoring.template import DrawSpec, Formula, Grid, LetSpec
@@ -63,14 +63,20 @@ class Family:
         self.order = self._order()
         self._errors = self.solver.queries[""].errors if template.model else {}
         self._figures: dict[tuple[str, str], Figures] = {}
-        self._before_fit = self._known_before_fit() if self.fitted else []
+        self.before_fit = self._known_before_fit() if self.fitted else []
+        """What must be computed before a solved model can be printed."""
         for name in self.fitted:
             own = name.rpartition(".")[2]
             self._declare(name, f"{own[0]}_{{{own[1:]}}}")
         for name in self._errors:
             self._declare(name, r"\text{SE}")
 
-    def standard_errors(self, story: str, values: Mapping[str, Q]) -> dict[str, Q]:
+    @property
+    def from_fit(self) -> set[str]:
+        """The names to which `printed_fit` gives values."""
+        return {*self.fitted, *self._errors}
+
+    def printed_fit(self, story: str, values: Mapping[str, Q]) -> dict[str, Q]:
         """What a fit prints for these draws: solved coefficients, and the errors in `se()`."""
         found = self._rounded_fit(story, dict(values)) if self.fitted else {}
         if self._errors:
@@ -117,7 +123,7 @@ class Family:
 
     def _known_before_fit(self) -> list[str]:
         """The computed names that rest on no printed coefficient."""
-        later = {*self.fitted, *self._errors}
+        later = self.from_fit
         for name in self.order:
             if later & set(names(self.formulas[name])):
                 later.add(name)
@@ -128,8 +134,9 @@ class Family:
 
     def _rounded_fit(self, story: str, values: dict[str, Q]) -> dict[str, Q]:
         """The solved coefficients that the questions print, as they print them."""
-        for name in self._before_fit:
-            values[name] = settled(evaluate(self.formulas[name], values))
+        for name in self.before_fit:
+            if name not in values:
+                values[name] = evaluate(self.formulas[name], values)
         return {
             prefix + name: estimate
             for prefix, model in self.solver.models.items()

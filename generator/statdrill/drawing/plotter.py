@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+import msgspec
+
 from statdrill.algebra.expression import Expr, Undefined, evaluate
 from statdrill.algebra.numbers import Q
 from statdrill.authoring.template import PlotSpec, SeriesSpec
@@ -17,7 +19,7 @@ class Plotter:
         for field in ("caption", "x_label", "y_label", "series"):
             if not getattr(spec, field):
                 raise UserError(f"plot: '{field}' is missing. Add it.")
-        self.spec = spec
+        self.spec = spec = msgspec.structs.replace(spec, series=[*spec.series, *spec.also])
         self.series = []
         for number, series in enumerate(spec.series, 1):
             with located(f"plot.series no. {number}"):

@@ -21,6 +21,7 @@ MAX_TRIES = 5000
 """Tries at one problem before its conditions are called impossible."""
 PLAIN_STORY = "plain"
 """A story with no range of its own, kept for pinned numbers that fit no other."""
+_FIT = "the fit"
 _PROBES = 40
 _TRIES_A_STORY = 200
 
@@ -51,9 +52,21 @@ class Case:
                     pin = family.pins.get(name)
                     values = grid.values(written, family.stories[story]) if pin is None else (pin,)
                 self.grids[story].append((name, values))
-        self.program: list[tuple[str, Expr, bool]] = []
-        """Names to compute and conditions to test, each condition as early as it can be."""
+        self.program: list[tuple[str, Expr | None, bool]] = []
+        """Names to compute and conditions to test, each condition as early as it can be.
+
+        None stands for fitting the model, which is slow, and so waits until it is needed.
+        """
         done: set[str] = set()
+
+        def compute(wanted: list[str], fit: bool) -> None:
+            if fit and _FIT not in done:
+                compute(family.before_fit, fit=False)
+                self.program.append((_FIT, None, False))
+                done.add(_FIT)
+            self.program += [(n, family.formulas[n], False) for n in wanted if n not in done]
+            done.update(wanted)
+
         conditions = [("possible", text) for text in family.template.possible]
         conditions += [("require", text) for text in (*spec.require, *family.template.require)]
         for field, text in conditions:
@@ -65,10 +78,9 @@ class Case:
             }
             if field == "require" and waive and rests_on & {*family.pins, *family.from_story}:
                 continue
-            self.program += [(n, family.formulas[n], False) for n in needs if n not in done]
+            compute(needs, fit=bool(rests_on & family.from_fit))
             self.program.append((place, condition, True))
-            done.update(needs)
-        self.program += [(n, family.formulas[n], False) for n in family.order if n not in done]
+        compute(family.order, fit=bool(family.from_fit))
 
 
 class Sampler:
@@ -97,11 +109,12 @@ class Sampler:
         values = dict(self.family.story_numbers[story])
         for name, choices in case.grids[story]:
             values[name] = choices[int(pick() * len(choices))]
-        name = "the fit"
+        name = ""
         try:
-            values |= self.family.standard_errors(story, values)
             for name, expr, is_condition in case.program:
-                if not is_condition:
+                if expr is None:
+                    values |= self.family.printed_fit(story, values)
+                elif not is_condition:
                     values[name] = bounded(evaluate(expr, values))
                 elif not evaluate(expr, values):
                     self.rejected[f"{name} fails"] += 1

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import sympy
 
 from statdrill.algebra.expression import Expr, names, node, substitute
+from statdrill.authoring.fields import listed
 from statdrill.drawing.family import Family
 from statdrill.drawing.question import Question
 from statdrill.errors import UserError
@@ -14,7 +15,10 @@ from statdrill.model.symbolic import to_sympy
 def unproved(family: Family, questions: Sequence[Question]) -> Iterator[str]:
     """The places of routes that agreed on every draw but are not identities that sympy can see."""
     for question in questions:
-        for route in question.routes:
+        for route, via in zip(question.routes, [None, *listed(question.spec.via)], strict=False):
+            # A route that came with a query is not the author's to mend, and every draw checks it.
+            if via in question.spec.usual:
+                continue
             pairs = zip(route.pieces, question.slots, strict=True)
             if not all(_is_zero(family, node("-", piece, slot)) for piece, slot in pairs):
                 yield route.place

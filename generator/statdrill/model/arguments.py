@@ -8,7 +8,7 @@ from statdrill.algebra.numbers import ONE
 from statdrill.algebra.syntax import parse, unparse
 from statdrill.authoring import expand, queries
 from statdrill.errors import UserError, suggest
-from statdrill.model.design import Model
+from statdrill.model.design import Column, Contrast, Model
 
 
 class Point(NamedTuple):
@@ -33,10 +33,13 @@ class Arguments(NamedTuple):
 
     def slots(self, model: Model) -> dict[str, str]:
         """The arguments as text, for the `<names>` in a query's answer."""
-        unset = [name for name in model.variables if name not in self.first.at]
+        # Where `x` is not named, it is a covariate without a value, and one that has a slope for
+        # each level if there is such a one.
+        by_level = {p for c in model.columns if _has_level(c) for p in c.pieces if type(p) is str}
+        likeliest = sorted(model.variables, key=lambda x: (x in self.first.at, x not in by_level))
         found = {name: unparse(value, 9) for name, value in self.options.items()}
         found |= {"first": str(self.first), "second": str(self.second or "")}
-        found["x"] = self.covariate or next(iter(unset + model.variables), "")
+        found["x"] = self.covariate or next(iter(likeliest), "")
         found["term"] = ", ".join(map(unparse, self.term))
         return found | {name: str(point) for name, point in self.corners(model).items()}
 
@@ -130,6 +133,10 @@ def _slopes(model: Model, args: Sequence[Expr]) -> Arguments:
     """`x, B, A`: a covariate, then a comparison."""
     covariate = _covariate(model, args)
     return _comparison(model, args[1:])._replace(covariate=covariate)
+
+
+def _has_level(column: Column) -> bool:
+    return any(isinstance(piece, Contrast) for piece in column.pieces)
 
 
 def _covariate(model: Model, args: Sequence[Expr]) -> str:

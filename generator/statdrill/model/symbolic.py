@@ -1,7 +1,7 @@
 """The bridge to sympy. Trees go in and come back in the order that a teacher would write them."""
 
 from collections.abc import Collection, Sequence
-from functools import reduce
+from functools import cache, lru_cache, reduce
 from math import lcm
 from typing import Any
 
@@ -95,6 +95,7 @@ def rank(rows: Sequence[Sequence[Q]]) -> int:
     return int(DomainMatrix.from_list(entries, sympy.QQ).rank())
 
 
+@lru_cache(maxsize=4096)
 def multiplied_out(form: Any) -> Any:
     return form.expand(power_base=False, power_exp=False, log=False, basic=False)
 
@@ -105,8 +106,9 @@ class Writer:
     def __init__(self, order: Sequence[str], coefficients: Collection[str]) -> None:
         self.order = {name: index for index, name in enumerate(order)}
         self.coefficients = {sympy.Symbol(name) for name in coefficients}
+        self.write = cache(self._write)
 
-    def write(self, form: Any) -> Expr:
+    def _write(self, form: Any) -> Expr:
         if not any(power.exp.is_negative for power in form.atoms(sympy.Pow)):
             form = multiplied_out(form)
         return self._tree(form)

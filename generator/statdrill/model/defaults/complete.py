@@ -36,6 +36,7 @@ def complete(
         tables = {**tables, "model": chosen | tables["model"]}
         template = checked(tables, Template)
         found = models(template)
+        _refuse_shared_names(template, found[""])
         stories = {name: page.with_words(story, found[""]) for name, story in stories.items()}
         template = checked(_with_defaults(tables, template, shape, found, stories), Template)
     if not template.stem:
@@ -60,6 +61,18 @@ def _takes_defaults(template: Template) -> bool:
         or any(not part.ask or "<default>" in part.ask for part in template.parts.values())
         or any(call.op.rpartition(".")[2] not in Queries.NAMES for call in calls if call)
     )
+
+
+def _refuse_shared_names(template: Template, model: Model) -> None:
+    """The default texts print these words, and a number of the same name would take their place."""
+    pieces = [piece for column in model.columns for piece in column.pieces]
+    words = {*model.variables, *model.levels, *model.factor_of, "y", "event", "setting"}
+    for name in (*template.draw, *template.let, *template.parts):
+        if name in words or name in pieces:
+            raise UserError(
+                f"the name '{name}' is used for a number, but also for a word of the model. "
+                f"Call the number something else, such as {name}_value."
+            )
 
 
 def _call(template: Template, name: str) -> Node | None:
@@ -169,12 +182,12 @@ def _completed(own: Mapping[str, Any], parts: Sequence[Part]) -> dict[str, Any]:
 
 
 def _plot(default: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any] | None:
-    """The author's keys over the default plot. `also` adds series to it."""
+    """The author's keys over the default plot."""
     plot = dict(default)
     if own.get("series") and own.keys() & {"over", "categories"}:
         plot = {key: plot[key] for key in plot if key not in ("over", "categories")}
     plot |= {key: with_default(value, plot.get(key, "")) for key, value in own.items()}
-    return plot | {"series": [*plot.get("series", ()), *plot.pop("also", ())]} if plot else None
+    return plot or None
 
 
 def _with_symbols(draws: Mapping[str, Any], parts: Collection[Part]) -> dict[str, Any]:

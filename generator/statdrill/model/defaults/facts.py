@@ -4,9 +4,10 @@ The algebra is on the scale of the linear predictor. `eta` is the quantity asked
 `intercept`, `trend` and the rest are its pieces, so that a mistake is a piece left out or misused.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache, partial
 from math import prod
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 
@@ -19,10 +20,13 @@ from statdrill.model.design import Column, Contrast, Model
 from statdrill.model.queries import Queries
 from statdrill.model.symbolic import multiplied_out, to_sympy
 
+Sum: TypeAlias = Callable[[], Any]
+"""A sum of coefficients, not worked out until it is called."""
 PIECES = ("intercept", "trend", "product", "shift", "joint", "tilt")
 """The kinds of column: constant, x, x:z, a level, two levels together, and x with a level."""
 
 
+@lru_cache(maxsize=4096)
 def form_of(expr: Expr) -> Any:
     """Multiplied out for sympy. A decimal or a call stays whole, as a symbol named for its text."""
 
@@ -37,6 +41,9 @@ def form_of(expr: Expr) -> Any:
 
 def about_model(model: Model) -> Shape:
     plain = all(scheme == "dummy" for scheme in model.spec.coding.values())
+    # Without its main effect, as in g + x:g, an interaction has a column for the reference too.
+    contrasts = [p for c in model.columns for p in c.pieces if isinstance(p, Contrast)]
+    plain = plain and all(p.label != model.reference[p.factor] for p in contrasts)
     kinds = {piece_of(model, column) for column in model.columns}
     return {
         "link": model.link,
@@ -83,26 +90,14 @@ class Algebra:
         self.weights = self._weights(self.points)
         self.form = self._total(self.weights)
 
-    def facts(self) -> Shape:
+    def facts(self, wanted: Collection[str]) -> Shape:
+        """Of the sums of coefficients, only those that are `wanted` are worked out."""
         if self.takes == "formula":
             return _about_counts(self.queries, self.arguments.term)
         model, (first, second, covariate, *_) = self.model, self.arguments
-        forms = {"eta": self.form, "offset": self.weights.get("offset", sympy.S.Zero)}
-        for piece in PIECES:
-            columns = [c for c in model.columns if piece_of(model, c) == piece]
-            forms[piece] = self._total({c.name: self.weights.get(c.name, 0) for c in columns})
-            forms[f"{piece}_coefficients"] = self._total({c.name: self._code(c) for c in columns})
-        for name, pieces in (("constant", ()), ("own_coefficient", (covariate,))):
-            forms[name] = self._total({c.name: 1 for c in model.columns if c.pieces == pieces})
-        forms["own_shift"] = self._total(
-            {
-                c.name: to_sympy(model.entry(c, first.cell, {}))
-                for c in model.columns
-                if piece_of(model, c) == "shift"
-            }
-        )
-        forms |= self._of_coefficient(self.column) if self.column else self._of_points()
-        facts: Shape = {name: self._text(form) for name, form in forms.items()}
+        sums = self._pieces()
+        sums |= self._of_coefficient(self.column) if self.column else self._of_points()
+        facts: Shape = {name: self._text(sums[name]()) for name in sums if name in wanted}
         x = self.arguments.slots(model)["x"]
         compared = self.compared_factors()
         away = [f for f, level in first.cell.items() if level != model.reference[f]]
@@ -137,45 +132,74 @@ class Algebra:
         """Whether the quantity changes with a factor that it does not compare."""
         return any(self._moved({factor: level}) != self.form for level in self.model.levels[factor])
 
-    def _of_points(self) -> dict[str, Any]:
+    def _pieces(self) -> dict[str, Sum]:
+        """`eta` and its pieces. A piece's `_coefficients` are without their covariates' values."""
+        model, first = self.model, self.arguments.first
+
+        def piece(name: str, weight: Callable[[Column], Any]) -> Sum:
+            columns = [c for c in model.columns if piece_of(model, c) == name]
+            return lambda: self._total({c.name: weight(c) for c in columns})
+
+        return {
+            "eta": lambda: self.form,
+            "offset": lambda: self.weights.get("offset", sympy.S.Zero),
+            "constant": self._coefficient(()),
+            "own_coefficient": self._coefficient((self.arguments.covariate,)),
+            "own_shift": piece("shift", lambda c: to_sympy(model.entry(c, first.cell, {}))),
+            **{name: piece(name, lambda c: self.weights.get(c.name, 0)) for name in PIECES},
+            **{f"{name}_coefficients": piece(name, self._code) for name in PIECES},
+        }
+
+    def _of_points(self) -> dict[str, Sum]:
+        """`eta` as it would be if something were changed, and the sums at each of its points."""
         model, (first, second, covariate, *_) = self.model, self.arguments
-        x = sympy.Symbol(self.arguments.slots(model)["x"])
         factor = next(iter(self.compared_factors() or model.factors), "")
         others = [each for each in model.levels.get(factor, ()) if each != model.reference[factor]]
-        to_reference = {factor: model.reference[factor]} if factor else {}
-        forms = {
-            "eta_at_zero": self.form.xreplace({x: sympy.S.Zero}),
-            "eta_slope": self.form.diff(x),
-            "next_level": self._moved({factor: others[0]}) if factor else self.form,
-            "reference_eta": self._at(Point(first.cell | to_reference, first.at)),
-            "straight": self._total(self._weights(self.points, straight=True)),
+        at_reference = first.cell | ({factor: model.reference[factor]} if factor else {})
+        sums: dict[str, Sum] = {
+            "next_level": lambda: self._moved({factor: others[0]} if factor else {}),
+            "reference_eta": lambda: self._at(Point(at_reference, first.at)),
+            "straight": lambda: self._total(self._weights(self.points, straight=True)),
+            **self._as_line("eta", lambda: self.form),
         }
-        named = [("first", first), ("second", second or first)]
-        for name, point in [*named, *self.arguments.corners(model).items()]:
-            weights = self._weights([(1, point)])
-            mixed = {c.name for c in model.columns if len(c.pieces) > 1}
-            forms[f"{name}_eta"] = self._total(weights)
-            forms[f"{name}_at_zero"] = forms[f"{name}_eta"].xreplace({x: sympy.S.Zero})
-            forms[f"{name}_slope"] = forms[f"{name}_eta"].diff(x)
-            # For the working, a value such as x + k is left in its brackets.
-            whole = {k: unparse(value, 9) for k, value in point.at.items() if k in model.variables}
-            kept = {k: text for k, text in whole.items() if text.startswith("(")}
-            forms[f"{name}_shown"] = self._at(Point(point.cell, point.at | kept))
-            forms[f"{name}_main"] = self._total({k: weights[k] for k in weights if k not in mixed})
+        points = {"first": first, "second": second or first} | self.arguments.corners(model)
+        for name, point in points.items():
+            sums[f"{name}_eta"] = partial(self._at, point)
+            sums[f"{name}_main"] = partial(self._without_interactions, point)
+            sums[f"{name}_shown"] = partial(self._in_brackets, point)
+            sums |= self._as_line(name, sums[f"{name}_eta"])
         if second and covariate and self.takes == "comparison":
-            start = second.at.get(covariate, covariate)
-            step = Point(second.cell, second.at | {covariate: Node("+", (start, ONE))})
-            forms["one_unit"] = self._total(self._weights([(1, step), (-1, second)]))
-        return forms
+            later = Node("+", (second.at.get(covariate, covariate), ONE))
+            step = Point(second.cell, second.at | {covariate: later})
+            sums["one_unit"] = lambda: self._at(step) - self._at(second)
+        return sums
 
-    def _of_coefficient(self, column: Column) -> dict[str, Any]:
+    def _of_coefficient(self, column: Column) -> dict[str, Sum]:
         """The coefficients of its first term alone, of its last, and of all but its level."""
         numbers = tuple(piece for piece in column.pieces if not isinstance(piece, Contrast))
         wanted = {"first_term": column.pieces[:1], "last_term": column.pieces[-1:], "base": numbers}
+        return {name: self._coefficient(pieces) for name, pieces in wanted.items()}
+
+    def _coefficient(self, pieces: tuple[Contrast | Expr, ...]) -> Sum:
+        """That of the column with these pieces, or 0 if the model has none."""
+        return lambda: self._total({c.name: 1 for c in self.model.columns if c.pieces == pieces})
+
+    def _as_line(self, name: str, sum_: Sum) -> dict[str, Sum]:
+        x = sympy.Symbol(self.arguments.slots(self.model)["x"])
         return {
-            name: self._total({c.name: 1 for c in self.model.columns if c.pieces == pieces})
-            for name, pieces in wanted.items()
+            f"{name}_at_zero": lambda: sum_().xreplace({x: sympy.S.Zero}),
+            f"{name}_slope": lambda: sum_().diff(x),
         }
+
+    def _without_interactions(self, point: Point) -> Any:
+        weights = self._weights([(1, point)])
+        crossed = {column.name for column in self.model.columns if len(column.pieces) > 1}
+        return self._total({name: weights[name] for name in weights.keys() - crossed})
+
+    def _in_brackets(self, point: Point) -> Any:
+        """For the working: a value such as x + k is not multiplied out."""
+        kept = {x: unparse(value, 9) for x, value in point.at.items() if isinstance(value, Node)}
+        return self._at(Point(point.cell, point.at | kept))
 
     def _weights(self, points: list[tuple[int, Point]], straight: bool = False) -> dict[str, Any]:
         """With `straight`, as if no covariate were logged or squared."""
@@ -226,8 +250,10 @@ class Algebra:
         return multiplied_out(sympy.Add(*(forms.get(k, 1) * w for k, w in weights.items())))
 
     def _text(self, form: Any) -> str | int:
-        """0 stays a number, so that `when` can test for it."""
-        return unparse(self.queries.writer.write(form), 9) if form != 0 else 0
+        """0 stays a number, so that `when` can test for it. So does what rests on log(0)."""
+        if form == 0 or form.has(sympy.zoo, sympy.nan):
+            return 0
+        return unparse(self.queries.writer.write(form), 9)
 
 
 def about_refit(main: Queries, new: Queries, column: Column | None) -> Shape:

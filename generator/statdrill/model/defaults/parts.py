@@ -19,7 +19,7 @@ from statdrill.algebra.expression import (
 from statdrill.algebra.numbers import Q, same
 from statdrill.algebra.syntax import parse, unparse
 from statdrill.authoring import library, queries
-from statdrill.authoring.expand import Shape
+from statdrill.authoring.expand import Shape, fill
 from statdrill.authoring.fields import listed
 from statdrill.errors import UserError, suggest
 from statdrill.model import arguments
@@ -47,7 +47,8 @@ class Part:
         self.algebra = algebra = facts.Algebra(self.queries, takes, self.arguments)
         printer = phrases.Printer(name)
         found: Shape = {"part": name, "other_model": owner, "refit": "", **context}
-        found |= facts.about_model(model) | self.arguments.slots(model) | algebra.facts()
+        found |= facts.about_model(model) | self.arguments.slots(model)
+        found |= algebra.facts(queries.vocabulary(query))
         found |= phrases.about_query(algebra, printer)
         if algebra.column:
             found["piece"] = facts.piece_of(model, algebra.column)
@@ -63,6 +64,8 @@ class Part:
             del self.table["ask"]
         self.scale: str = entry["scale"]
         self.line = self.table.get("variable") if self.table.get("kind") == "line" else None
+        if self.line and algebra.form.diff(x := sympy.Symbol(self.line)).has(x):
+            raise UserError(f"this is not a straight line in {x}. Give it a value, as in {x}=2.")
         self._hidden = set(models[""].model.spec.withheld) if "" in models else set()
         self._formulas: dict[str, Expr] = {}
         self.lets: dict[str, Any] = dict(printer.lets)
@@ -85,11 +88,13 @@ class Part:
     def completed(self, own: Mapping[str, Any], known: list[Known]) -> dict[str, Any]:
         """The author's table over the defaults. `known` is what the earlier parts give."""
         table = {k: phrases.tidy(v) if k in SENTENCES else v for k, v in self.table.items()}
-        own = {key: with_default(value, table.get(key, "")) for key, value in own.items()}
+        own = {key: self._with_words(value, table.get(key, "")) for key, value in own.items()}
         without = self._without(own)
         if "options" in table:
             table["options"] = [self._option(option) for option in table["options"]]
             own.pop("answer")
+            if not self.usable(parse(str(self.entry["linear"]))):
+                raise UserError("the question would print a coefficient that is withheld.")
             return table | own
         work = self.solved(table.pop("work"))
         if free := [n for n in names(self._written_out(work)) if n in self._unset()]:
@@ -144,6 +149,12 @@ class Part:
         """Whether it rests only on what the problem prints."""
         return not {*self._hidden, *self._unset()} & set(names(self._written_out(expr)))
 
+    def _with_words(self, own: Any, default: Any) -> Any:
+        """An author's text may use the entry's own phrases, such as `<where>`."""
+        if isinstance(own, str) and (filled := fill(own, self.entry["offered"])) != own:
+            own = phrases.tidy(filled)
+        return with_default(own, default)
+
     def _unset(self) -> set[str]:
         return set(self.queries.model.variables) - {self.line}
 
@@ -186,7 +197,7 @@ class Part:
     def _routes(self, known: list[Known]) -> list[str]:
         """Each of the entry's `follows`, from whatever helps most and from each earlier part."""
         writer, earlier = self.queries.writer, {each.name for each in known}
-        routes = []
+        routes: dict[frozenset[str], str] = {}
         for start in [None, *reversed(known)] if known else []:
             for formula in self.entry["follows"]:
                 expr = self.solved(formula, known, start)
@@ -194,9 +205,9 @@ class Part:
                     # What cancels is no part of the route, and may not even be printed.
                     shorter = parse(unparse(writer.write(facts.form_of(expr))))
                     expr = min(expr, shorter, key=lambda each: len(names(each)))
-                if self.usable(expr) and earlier & set(names(expr)):
-                    routes.append(unparse(self._written_out(expr)))
-        return list(dict.fromkeys(routes))[:_MOST_ROUTES]
+                if self.usable(expr) and (used := earlier.intersection(names(expr))):
+                    routes.setdefault(frozenset(used), unparse(self._written_out(expr)))
+        return list(routes.values())[:_MOST_ROUTES]
 
 
 def with_default(own: Any, default: Any) -> Any:

@@ -16,7 +16,17 @@ from statdrill.model.design import Column, Contrast, Model
 
 def word(name: str) -> str:
     """The story's word for a name."""
-    return f"{{{{ {name} }}}}" if name.isidentifier() else name
+    return f"{{{{ {name} }}}}" if _is_name(name) else name
+
+
+def _tag(name: str) -> str:
+    """The same inside math."""
+    return f"{{{{ {name} | text }}}}" if _is_name(name) else latex.text(name)
+
+
+def _is_name(name: str) -> bool:
+    """Whether text can refer to it. A level may be called "low dose", or "none"."""
+    return name.isidentifier() and name.lower() not in ("none", "true", "false", "not")
 
 
 def listing(items: Iterable[str]) -> str:
@@ -72,10 +82,12 @@ def about_query(algebra: Algebra, printer: Printer) -> Shape:
     for name, point in (("level", first), ("other", second)):
         levels = [algebra.level(point, factor) for factor in factors or model.factors]
         facts[name] = _cell(levels)
-        facts[f"{name}_tag"] = ", ".join(f"{{{{ {each} | text }}}}" for each in levels)
+        facts[f"{name}_tag"] = ", ".join(map(_tag, levels))
         facts[f"{name}_x"] = printer.name(point.at[x]) if x in point.at and x in second.at else ""
         if changed and not arguments.covariate:
-            clauses = [phrase("level", factor=f, level=algebra.level(point, f)) for f in factors]
+            clauses = [
+                phrase("level", factor=f, level=word(algebra.level(point, f))) for f in factors
+            ]
             clauses += printer.values((x, point.at.get(x, x)) for x in changed)
             facts[name] = phrase("case", items=listing(clauses))
     shared = [factor for factor in model.factors if factor not in factors]
@@ -137,6 +149,11 @@ def _about_coefficient(model: Model, column: Column) -> Shape:
         "x_symbol": latex.symbol(str(facts["x"]), {}),
     }
     facts["bent"] = int(bool(covariates) and not model.is_straight(covariates[0]))
+    # "When x is 0" is not where log(x) or an offset vanishes.
+    others = [p for c in model.columns for p in c.pieces if isinstance(p, Node)]
+    facts["vanishes"] = int(
+        all(p.op in ("^", "-") for p in others) and (bool(pieces) or model.offset == 0)
+    )
     return facts | {"where": _origin(model, column)}
 
 
