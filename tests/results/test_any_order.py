@@ -3,8 +3,8 @@
 import random
 
 import pytest
-from results.classroom import write
 
+from results.classroom import write
 from statdrill.assignment.assignment import Assignment
 from statdrill.record.submissions import counted_answers
 
