@@ -6,16 +6,17 @@ Text is Markdown with math in `\\( \\)` and `\\[ \\]`. Expressions are text that
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from string import ascii_lowercase, ascii_uppercase
+from string import ascii_lowercase
 from typing import Literal, TypeAlias, TypeVar
 
 import msgspec
 
 from statdrill.algebra.numbers import HALF, MAX_PLACES, ZERO, Q, decimal, exact, unit
 from statdrill.errors import UserError
+from statdrill.kinds import KINDS, KindName
 
 T = TypeVar("T")
-Kind: TypeAlias = Literal["number", "probability", "odds", "count", "line", "choice"]
+Kind: TypeAlias = KindName
 Value: TypeAlias = tuple[Q, ...]
 """One number; a line's intercept and slope; or a choice's position, from 0."""
 
@@ -50,7 +51,7 @@ class Mistake(Record, frozen=True):
 class Part(Record, frozen=True):
     name: str
     """The name that the template and later parts' routes use."""
-    kind: Kind
+    kind: KindName
     ask: str
     key: Value
     low: Value
@@ -82,7 +83,7 @@ class Part(Record, frozen=True):
     @property
     def slots(self) -> tuple[str, ...]:
         """The names under which routes use this part's value, one for each number in it."""
-        return slots(self.name, self.kind)
+        return KINDS[self.kind].slots(self.name)
 
     @property
     def answer(self) -> str:
@@ -95,7 +96,7 @@ class Part(Record, frozen=True):
         return decimal(min(map(self.tolerance.margin, self.key)), MAX_PLACES)
 
     def accepts(self, value: Value) -> bool:
-        return all(a <= v <= b for a, v, b in zip(self.low, value, self.high, strict=True))
+        return KINDS[self.kind].accepts(self, value)
 
     def band(self, value: Q) -> Q:
         """How far from a mistake's or a follow-through value an answer still counts as it."""
@@ -103,13 +104,7 @@ class Part(Record, frozen=True):
 
     def typed(self, value: Value) -> str:
         """A value of this part in plain ASCII: `-2.4`, `14 + 2*x`, `B`."""
-        if self.kind == "choice":
-            return ascii_uppercase[int(value[0])]
-        places = min(self.places + GUARD_PLACES, MAX_PLACES)
-        text = decimal(value[0], places)
-        if self.kind == "line":
-            text += f" {'-' if value[1] < 0 else '+'} {decimal(abs(value[1]), places)}*x"
-        return text
+        return KINDS[self.kind].typed(value, min(self.places + GUARD_PLACES, MAX_PLACES))
 
 
 class Series(Record, frozen=True):
@@ -161,12 +156,12 @@ def read_tolerance(written: float | str) -> Tolerance:
     return Tolerance(relative=size / 100) if text.endswith("%") else Tolerance(absolute=size)
 
 
-def slots(name: str, kind: Kind) -> tuple[str, ...]:
-    return (f"{name}.intercept", f"{name}.slope") if kind == "line" else (name,)
+def slots(name: str, kind: KindName) -> tuple[str, ...]:
+    return KINDS[kind].slots(name)
 
 
-def band(kind: Kind, tolerance: Tolerance, places: int, value: Q) -> Q:
-    if kind in ("count", "choice"):
+def band(kind: KindName, tolerance: Tolerance, places: int, value: Q) -> Q:
+    if KINDS[kind].exact:
         return ZERO
     return max(tolerance.margin(value), unit(places) * HALF)
 

@@ -1,17 +1,17 @@
 """Mark one typed answer against one key, without a template."""
 
 from functools import lru_cache
-from typing import get_args
 
 from statdrill.algebra.numbers import HALF, MAX_PLACES, ONE, ZERO, Q, unit
 from statdrill.errors import UserError, suggest
+from statdrill.kinds import KINDS, KindName
+from statdrill.kinds.number import Number as Plain
 from statdrill.marking.arguments import Answer, Number, answer_text
 from statdrill.marking.marker import Mark, mark_part
-from statdrill.problem import Kind, Part, Tolerance, Value
+from statdrill.problem import Part, Tolerance, Value
 from statdrill.reading.answer import read
 from statdrill.reading.prompt import Prompt
 
-_KINDS = get_args(Kind)
 _NOISE = Q(1, 10**36)
 """Two ways of writing one value, such as e^2 and exp(2), may differ by this share of it."""
 
@@ -20,7 +20,7 @@ def check(
     typed: Answer,
     key: Number,
     *,
-    kind: Kind = "number",
+    kind: KindName = "number",
     tolerance: Number = "0",
     unit: str | None = None,
 ) -> Mark:
@@ -30,8 +30,8 @@ def check(
     `tolerance` is absolute, or relative if written like "10%"; counts and choices are exact.
     A bad key, kind or tolerance raises `statdrill.errors.UserError`.
     """
-    if kind not in _KINDS:
-        raise UserError(f"unknown kind '{kind}'. {suggest(str(kind), _KINDS)}")
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise UserError(f"unknown kind '{kind}'. {suggest(str(kind), KINDS)}")
     if not isinstance(unit, str | None):
         raise UserError(f'the unit must be text, such as "hours", not {type(unit).__name__}.')
     # As text, a float is the decimal that it prints as, and not its binary neighbour.
@@ -39,10 +39,10 @@ def check(
 
 
 @lru_cache(maxsize=1024)
-def _part(key: str, kind: Kind, allowed: str, stated: str | None) -> Part:
+def _part(key: str, kind: KindName, allowed: str, stated: str | None) -> Part:
     value = low = high = _value("key", key, kind, stated)
     tolerance, places = _tolerance(allowed)
-    if kind not in ("count", "choice"):
+    if not KINDS[kind].exact:
         margins = [(number, tolerance.margin(number) or abs(number) * _NOISE) for number in value]
         low = tuple([number - margin for number, margin in margins])
         high = tuple([number + margin for number, margin in margins])
@@ -52,7 +52,7 @@ def _part(key: str, kind: Kind, allowed: str, stated: str | None) -> Part:
 @lru_cache(maxsize=256)
 def _tolerance(text: str) -> tuple[Tolerance, int]:
     """The tolerance, and the decimal places that always meet it."""
-    (size,) = _value("tolerance", text, "number", None)
+    (size,) = _value("tolerance", text, Plain.name, None)
     if size < 0:
         raise UserError(f"the tolerance '{text[:80]}' is negative. Give 0 or more.")
     if "%" in text:
@@ -61,7 +61,7 @@ def _tolerance(text: str) -> tuple[Tolerance, int]:
     return Tolerance(size), places
 
 
-def _value(role: str, text: str, kind: Kind, stated: str | None) -> Value:
+def _value(role: str, text: str, kind: KindName, stated: str | None) -> Value:
     reading = read(text, Prompt(kind, stated))
     if not reading.value:
         raise UserError(f"cannot use '{text[:80]}' as the {role}. {reading.message}")

@@ -6,6 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from statdrill.algebra.numbers import HALF, Q, unit
+from statdrill.kinds import kind_of
 from statdrill.problem import Part, Value
 from statdrill.reading.units import unit_of
 
@@ -75,7 +76,7 @@ def slip(part: Part, value: Value, step: Q | None) -> str:
     if part.kind == "line" or not given:
         return ""
     probability = part.kind == "probability"
-    if (probability or unit_of(part.unit, part.kind).percent) and (
+    if (probability or unit_of(part.unit, kind_of(part).notation).percent) and (
         part.accepts((given / 100,)) or part.accepts((given * 100,))
     ):
         return "percent-scale"

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from statdrill.problem import Kind
+from statdrill.kinds import kind_of
+from statdrill.kinds.notation import Notation
 from statdrill.reading.prompt import Prompt
 from statdrill.reading.spelling import plain
 from statdrill.reading.units import Unit, unit_of
@@ -36,7 +37,7 @@ _UNSIGNED = re.compile(r"absolute|magnitude|size of|how (?:large|big|wide|far)")
 
 
 class Asked(NamedTuple):
-    kind: Kind
+    notation: Notation
     unit: Unit
     worded: bool
     """Whether the question's words are known. `check` has none."""
@@ -83,7 +84,7 @@ class Asked(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def asked_by(prompt: Prompt) -> Asked:
-    ask = " ".join(prompt.ask.split())
+    notation, ask = kind_of(prompt).notation, " ".join(prompt.ask.split())
     sentences = _SENTENCE_END.split(ask)
     asking = next((each for each in sentences if each.endswith("?")), ask)
     whole, sentence = plain(ask), plain(asking)
@@ -92,18 +93,17 @@ def asked_by(prompt: Prompt) -> Asked:
     request = sentence[start:].partition(" when ")[0]
 
     period = _PERIOD.search(whole)
-    unit = unit_of(prompt.unit, prompt.kind, period and (period[1] or "year").replace("dai", "day"))
+    unit = unit_of(prompt.unit, notation, period and (period[1] or "year").replace("dai", "day"))
     groups, everyone = _groups(asking), _groups(ask)
     # A group may be called Delta or P.
     unnamed = without(whole, everyone)
-    quantity = _quantity(prompt.kind, unit, without(request, everyone), unnamed)
+    quantity = _quantity(notation, unit, without(request, everyone), unnamed)
     names = {quantity} | ALSO_CALLED.get(quantity, set())
     if unit.stated and "per" not in unit.stated and quantity == "coefficient":
         names.remove("slope")
     if quantity == "coefficient" and "interaction" not in request:
         names.remove("interaction")
-    if prompt.kind == "line":
-        names.add("mean")
+    names |= notation.also_called
 
     subject = _SUBJECT.search(request)
     scene = sentence[:start] if subject and sentence.startswith("when ") else ""
@@ -117,7 +117,7 @@ def asked_by(prompt: Prompt) -> Asked:
     signed = quantity in _SIGNED and ordered and not way and not _UNSIGNED.search(request)
     precision = plain(prompt.precision)
     return Asked(
-        prompt.kind,
+        notation,
         unit,
         bool(ask),
         quantity,
@@ -134,17 +134,18 @@ def asked_by(prompt: Prompt) -> Asked:
         counted,
         signed if ask else unit.percent,
         way,
-        prompt.kind == "count"
+        notation.whole
         or "whole number" in f"{precision} {whole}"
         or bool(unit.sign and unit.size == 1 and "3 decimal" not in precision),
         "a + b" in precision,
     )
 
 
-def _quantity(kind: Kind, unit: Unit, request: str, whole: str) -> str:
-    if kind in ("probability", "odds", "count"):
+def _quantity(notation: Notation, unit: Unit, request: str, whole: str) -> str:
+    if notation.quantity:
         named = quantities(request)
-        return next((q for q in named if q in ("sensitivity", "specificity", "precision")), kind)
+        shares = ("sensitivity", "specificity", "precision")
+        return next((q for q in named if q in shares), notation.quantity)
     # A loss ratio in points is a response, since a true ratio has no unit.
     named = [q for q in quantities(request) or quantities(whole) if q != "ratio" or not unit.stated]
     if "df" in named[:2]:

@@ -6,9 +6,10 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from statdrill.algebra.expression import Undefined
+from statdrill.kinds.base import Unreadable
+from statdrill.kinds.choice import OPTION_KINDS
 from statdrill.problem import Value
 from statdrill.reading.clauses import REASON
-from statdrill.reading.numerals import Unreadable
 from statdrill.reading.prompt import Prompt
 from statdrill.reading.remarks import answer_in
 from statdrill.reading.spelling import plain
@@ -115,7 +116,7 @@ def _option(markdown: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=4096)
 def _value(text: str, prompt: Prompt) -> Value:
-    for kind in ("number", "line"):
+    for kind in OPTION_KINDS:
         try:
             return answer_in(text, Prompt(kind, prompt.unit, prompt.variable, ask=prompt.ask)).value
         except (Unreadable, Undefined):

@@ -97,10 +97,10 @@ def _is_aside(before: str, inside: str, after: str, asked: Asked) -> bool:
         return False
     if asked.unit.remove(f"1 {inside}").text == "1":
         return False
-    if asked.kind == "line" and before.endswith("x ") and "x" in inside:
+    if asked.notation.in_x and before.endswith("x ") and "x" in inside:
         return True
     if re.search(r"[<>=]|\b(?!exp|log|sqrt|frac)[a-z]{2}", inside):
         return True
     # 0.6 (60%) says one thing twice, and 3 (4) is a hedge. Neither is a product.
     apart = before.endswith(" ") or inside.endswith("%)")
-    return apart and asked.kind != "line" and bool(_BARE_VALUE.fullmatch(before))
+    return apart and not asked.notation.in_x and bool(_BARE_VALUE.fullmatch(before))

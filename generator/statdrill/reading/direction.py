@@ -3,9 +3,9 @@
 import re
 
 from statdrill.algebra.numbers import Q
+from statdrill.kinds.base import Unreadable
 from statdrill.reading.asked import Asked
 from statdrill.reading.labels import named_groups, without_names
-from statdrill.reading.numerals import Unreadable
 from statdrill.reading.vocabulary import DOWN, UP
 
 _UNSURE = "The direction is not clear from the words. Give just a number, with its sign."

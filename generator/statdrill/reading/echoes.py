@@ -26,10 +26,6 @@ _AS_IT_RISES = re.compile(
     r"\b(?:as|when) (?!it )(?:[a-z]+ ){1,4}(?:increases|rises|goes up)(?: by 1(?: [a-z]+)?|(?! by))"
     r"(?=,|$)"
 )
-_COUNTED = re.compile(
-    r"(?<=\d) (?:[a-z]+ ){1,2}(?=\+ \d.*= ?\d)|(?<=\+ \d) (?:[a-z]+ ){1,2}(?== ?\d)"  # in a sum
-    r"|(?:, | \()1 (?:per|for each) [a-z ]+\)?$"
-)
 _STEP = r"(?: (?:increase|rise|change))?"
 _PER_ONE = re.compile(
     r"\b(?:(?:for |with )?(?:each|every)|per|for an?(?= (?:1\b|extra|additional))|for(?= 1\b)) "
@@ -45,8 +41,8 @@ def without_echoes(text: str, asked: Asked) -> str:
     text = _UNIT_IN_BRACKETS.sub(r"\1", text)
     if "slope" in asked.names:
         text = _AS_IT_RISES.sub("", text)
-    if asked.kind == "count":
-        text = _COUNTED.sub("", text)
+    if asked.notation.asides:
+        text = re.sub(asked.notation.asides, "", text)
     if asked.statistic:
         text = _TESTED.sub("", text)
     for name in {group[:-2] for group in asked.groups if group[-2:-1] == "_"}:

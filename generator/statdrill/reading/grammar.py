@@ -13,8 +13,9 @@ import re
 
 from statdrill.algebra.expression import Expr, Node
 from statdrill.algebra.numbers import ONE, Q
-from statdrill.problem import Kind
-from statdrill.reading.numerals import NUMERAL, Unreadable, number
+from statdrill.kinds.base import Unreadable
+from statdrill.kinds.notation import Notation
+from statdrill.reading.numerals import NUMERAL, number
 
 MAX_DEPTH = 40
 
@@ -29,7 +30,6 @@ _TOKEN = re.compile(rf"{NUMERAL}|\*\*|out of|log_e\b|\\?[a-z]+|\S", re.ASCII)
 _STARTS_NUMERAL = frozenset("0123456789.,")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _FUNCTIONS = {"exp": "exp", "ln": "log", "log": "log", "log_e": "log", "sqrt": "sqrt"}
-_RATIOS = {":": "odds", "to": "odds", "in": "probability", "out of": "probability"}
 _SUM, _PRODUCT, _POWER = 1, 2, 3
 _INFIX = {
     "+": ("+", _SUM),
@@ -50,18 +50,18 @@ _BRACKETS = "This can be read in two ways. Add brackets, and write * for a produ
 class Parser:
     """A Pratt parser for one side of an equation."""
 
-    __slots__ = ("commas_group", "kind", "step", "tokens")
+    __slots__ = ("commas_group", "notation", "step", "tokens")
 
-    def __init__(self, text: str, kind: Kind, commas_group: bool) -> None:
+    def __init__(self, text: str, notation: Notation, commas_group: bool) -> None:
         self.tokens: list[str] = [_END, *reversed(_TOKEN.findall(text))]
-        self.kind = kind
+        self.notation = notation
         self.commas_group = commas_group
         self.step: Q | None = None
         """One unit in the last place of the last numeral."""
 
     def ratio(self) -> Expr:
         tree = self._operation(0, 0)
-        if _RATIOS.get(self.tokens[-1]) == self.kind:
+        if self.tokens[-1] in self.notation.ratio_signs:
             self.tokens.pop()
             tree = Node("/", (tree, self._operation(0, 0)))
         if self.tokens[-1] != _END:
@@ -97,14 +97,14 @@ class Parser:
     def _unwritten_product(self, last: str) -> None:
         """Check a factor that follows another with no sign, or with x for a sign."""
         token, following = self.tokens[-1], self.tokens[-2]
-        if token == "x" and self.kind != "line":
+        if token == "x" and not self.notation.in_x:
             if following in _INFIX or following == _END:
                 raise self._unexpected(token)
             self.tokens.pop()
         elif token == "e" and following not in ("^", "**"):
             raise self._unexpected(_END)
         # Of the two readings of 1/2x, only one is a line.
-        elif last == "^" or (last == "/" and self.kind != "line"):
+        elif last == "^" or (last == "/" and not self.notation.in_x):
             raise Unreadable(_BRACKETS)
 
     def _atom(self, depth: int) -> Expr:
@@ -115,7 +115,7 @@ class Parser:
         if token[:1] in _STARTS_NUMERAL and token not in ".,":
             value, self.step = number(token, self.commas_group)
             return value
-        if token == "x" and self.kind == "line":
+        if token == "x" and self.notation.in_x:
             if tokens[-1] == "x":
                 raise Unreadable(_BRACKETS)
             return token
@@ -129,7 +129,7 @@ class Parser:
                 raise self._unexpected(closer)
             return inner
         # In a line, a lone e is the error term.
-        if token == "e" and (self.kind != "line" or tokens[-1] in ("^", "**")):
+        if token == "e" and (not self.notation.in_x or tokens[-1] in ("^", "**")):
             return Node("exp", (ONE,))
         if token == "\\frac":
             return Node("/", (self._atom(depth + 1), self._atom(depth + 1)))
@@ -144,10 +144,8 @@ class Parser:
     def _unexpected(self, token: str) -> Unreadable:
         if token == _END:
             return Unreadable("This looks unfinished. Check its end and its brackets.")
-        if token == ":" and self.kind == "probability":
-            return Unreadable("A colon writes odds. Give a probability, such as 0.25 or 25%.")
+        if token in self.notation.advice_on:
+            return Unreadable(self.notation.advice_on[token])
         if token in _HEDGES or token[-1].isdigit():
             return Unreadable(ONE_ANSWER)
-        if self.kind == "line":
-            return Unreadable("Write a line with numbers and x only, such as 1.5 + 0.25x.")
-        return Unreadable("Write one number, in the units asked for and without other words.")
+        return Unreadable(self.notation.advice)

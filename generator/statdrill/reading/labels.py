@@ -5,9 +5,9 @@ They come as one text with # for the value, such as `the slope for chain is # on
 
 import re
 
+from statdrill.kinds.base import Unreadable
 from statdrill.reading.asked import Asked
 from statdrill.reading.grammar import ONE_ANSWER
-from statdrill.reading.numerals import Unreadable
 from statdrill.reading.units import is_unit
 from statdrill.reading.vocabulary import (
     BOUND,
@@ -60,10 +60,6 @@ _RIVALS = {
     "estimate": re.compile(r"^(?:the )?(?:estimate|(?:b|beta|β)_?\d?) ?(?:=|:|is|#)"),
 }
 """Words that are harmless in most answers, but not in these."""
-_NOT_THE_KIND = {
-    "probability": {"odds", "ratio", "linear predictor"},
-    "odds": {"probability", "linear predictor"},
-}
 
 
 class AnotherQuantity(Unreadable):
@@ -118,7 +114,7 @@ def _check_quantity(said: str, asked: Asked) -> None:
     text = re.sub(r"(?<=[a-z])_(?=[a-z])", " ", text)
     named = set(quantities(text))
     if not asked.worded:
-        if named & _NOT_THE_KIND.get(asked.kind, set()) and asked.kind not in named:
+        if named & asked.notation.never_called and asked.notation.quantity not in named:
             raise AnotherQuantity(_ANOTHER)
         return
     moves = without_names(text, asked)

@@ -3,6 +3,7 @@
 import re
 
 from statdrill.algebra.numbers import Q, unit
+from statdrill.kinds.base import Unreadable
 
 MAX_DIGITS = 100
 """No answer is as large as 10 to this power, and no exponent after `e` is larger."""
@@ -20,10 +21,6 @@ _GROUPED = re.compile(
 )
 _EITHER = re.compile(r"[1-9]\d{0,2},\d{3}")
 _DECIMAL = re.compile(r"(?P<whole>\d*)[.,](?P<decimals>\d*)")
-
-
-class Unreadable(Exception):
-    """The text has no reading, or more than one. The message never quotes it."""
 
 
 def number(token: str, commas_group: bool) -> tuple[Q, Q | None]:

@@ -1,12 +1,13 @@
 """What a student saw of one part. Reading is given this and never the part, which holds the key."""
 
-from statdrill.problem import Kind, Part, Record
+from statdrill.kinds import KindName
+from statdrill.problem import Part, Record
 
 
 class Prompt(Record, frozen=True):
     """Each field is the `Part` field of the same name."""
 
-    kind: Kind
+    kind: KindName
     unit: str | None = None
     variable: tuple[str, ...] = ()
     options: tuple[str, ...] = ()

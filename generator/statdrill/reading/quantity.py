@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, Node, Undefined, bounded, evaluate
 from statdrill.algebra.numbers import HALF, ONE, ZERO, Q, same
+from statdrill.kinds.base import Unreadable
 from statdrill.problem import Value
 from statdrill.reading.asked import Asked
 from statdrill.reading.direction import directed
 from statdrill.reading.grammar import ONE_ANSWER, Parser
 from statdrill.reading.labels import check_words
-from statdrill.reading.numerals import MAX_DIGITS, Unreadable, number
+from statdrill.reading.numerals import MAX_DIGITS, number
 from statdrill.reading.sides import sides_of
 from statdrill.reading.units import Amount, names_scale
 
@@ -21,7 +22,6 @@ ONLY_ARITHMETIC = re.compile(r"(?!\*)[-+*/.\dx %]*[\dx%]")
 _LARGEST = Q(10**MAX_DIGITS)
 _HUNDRED = Q(100)
 _AS_FRACTION, _AS_PERCENT = {"%": 1 / _HUNDRED}, {"%": ONE}
-_PROBES = [{"x": x, **_AS_FRACTION} for x in (ZERO, ONE, Q(-2719, 1009))]
 
 _N = r"[\d.,]+ ?%?"
 _BRACKETED = re.compile(rf"[(\[{{] ?({_N}|-?\d+,\d+) ?[)\]}}] ?%?")
@@ -55,23 +55,24 @@ def quantity(text: str, asked: Asked, *, alone: bool = True) -> Quantity:
 
     `alone` says that no other clause has given the value.
     """
-    if ONLY_ARITHMETIC.fullmatch(text) and (asked.kind == "line" or "x" not in text):
+    if ONLY_ARITHMETIC.fullmatch(text) and (asked.notation.in_x or "x" not in text):
         return _arithmetic(Amount(text, ONE, False, False, False), asked, alone)
-    against = asked.kind == "odds" and text.endswith(" against")
-    sides, said = sides_of(text.removesuffix(" against") if against else text, asked)
+    against = asked.notation.inverse_suffix
+    inverted = against and text.endswith(against)
+    sides, said = sides_of(text.removesuffix(against), asked)
     chain = [_side(side, asked, alone and len(sides) == 1) for side in sides]
-    if against:
+    if inverted:
         chain[-1] = Quantity((evaluate(Node("/", (ONE, chain[-1].value[0])), {}),), None, ONE)
     found = chain[-1]
     if said != "#":
         check_words(said, asked)
-        if asked.kind == "line" and "x" not in text and said != "y = #":
+        if asked.notation.in_x and "x" not in text and said != "y = #":
             raise Unreadable("Write the whole line, such as 1.5 + 0.25x.")
         if sides[-1].scale != 1 and names_scale(said):
             raise Unreadable("Amounts on two scales are mixed. Give the final value.")
         if found.value:
             value = directed(found.value[0], sides[-1].text[:1], said, asked)
-            if value != found.value[0] and asked.kind == "line":
+            if value != found.value[0] and asked.notation.in_x:
                 raise Unreadable("Write the line without words.")
             found = found._replace(value=(value, *found.value[1:]))
     for before, after in pairwise(chain):
@@ -85,7 +86,7 @@ def quantity(text: str, asked: Asked, *, alone: bool = True) -> Quantity:
 
 
 def _side(side: Amount, asked: Asked, alone: bool) -> Quantity:
-    if asked.kind == "line" and side.named and "x" not in side.text:
+    if asked.notation.in_x and side.named and "x" not in side.text:
         raise Unreadable("Write the line in x, without units.")
     if bracketed := _BRACKETED.fullmatch(side.text):
         if not side.accounting or side.text[0] != "(" or "-" in side.text:
@@ -95,30 +96,30 @@ def _side(side: Amount, asked: Asked, alone: bool) -> Quantity:
 
 
 def _arithmetic(amount: Amount, asked: Asked, alone: bool) -> Quantity:
-    text, scale, kind, unit = amount.text, amount.scale, asked.kind, asked.unit
+    text, scale, notation, unit = amount.text, amount.scale, asked.notation, asked.unit
     commas_group = "," in text and _commas_group(amount, asked)
-    parser = Parser(text, kind, commas_group)
+    parser = Parser(text, notation, commas_group)
     tree = parser.ratio()
     if alone and (_TWO_READINGS.fullmatch(text) or _may_be_range(text, tree, asked)):
         raise Unreadable("This can be read in two ways. Give the final value as one decimal.")
     if "%" in text and not unit.takes_percent:
         raise Unreadable("A percent is not what was asked for. Check the units.")
-    if kind == "line":
-        return Quantity(tuple([_sized(v * scale) for v in _line(tree)]), None, scale)
-    value = evaluate(tree, _AS_FRACTION)
+    value = notation.value(tree, _AS_FRACTION)
+    if notation.in_x:
+        return Quantity(tuple([_sized(each * scale) for each in value]), None, scale)
     step = parser.step if _is_decimal(tree) else None
     if "%" in text:
         step = step and step / _HUNDRED
         if unit.percent:
             scale = _HUNDRED
-            if not same(value * scale, evaluate(tree, _AS_PERCENT)):
+            if not same(value[0] * scale, evaluate(tree, _AS_PERCENT)):
                 raise Unreadable("Percents are mixed with other numbers. Give the final value.")
-    return Quantity((_sized(value * scale),), step and step * scale, scale)
+    return Quantity((_sized(value[0] * scale),), step and step * scale, scale)
 
 
 def _commas_group(amount: Amount, asked: Asked) -> bool:
     """Whether 1,200 here can only be twelve hundred."""
-    if asked.kind == "count" and re.fullmatch(r"\d+,[1-9]\d?", amount.text):
+    if asked.notation.whole and re.fullmatch(r"\d+,[1-9]\d?", amount.text):
         raise Unreadable(ONE_ANSWER)
     return amount.money or asked.commas_group or bool(_THOUSANDS.fullmatch(amount.text))
 
@@ -128,8 +129,10 @@ def _may_be_range(text: str, tree: Expr, asked: Asked) -> bool:
     if not (type(tree) is Node and tree.op == "-" and (pair := _PAIR.fullmatch(text))):
         return False
     first, second = (evaluate(end, _AS_PERCENT) for end in tree.args)
-    if asked.kind == "odds" or first >= second or (first == 1 and text.endswith("%")):
-        return asked.kind == "odds"
+    if asked.notation.dash_may_be_ratio:
+        return True
+    if first >= second or (first == 1 and text.endswith("%")):
+        return False
     steps = {number(end.strip("% "), True)[1] for end in pair.groups()}
     subtracts = asked.worded and (asked.signed or asked.quantity == "linear predictor")
     return not subtracts or steps == {second - first} or "%" in text
@@ -139,21 +142,6 @@ def _is_decimal(tree: Expr) -> bool:
     if type(tree) is Node:
         return (tree.op == "neg" or tree.args[-1] == "%") and _is_decimal(tree.args[0])
     return True
-
-
-def _line(tree: Expr) -> Value:
-    """The intercept and slope, or nothing if a third point is off the line."""
-    heights = []
-    for probe in _PROBES:
-        try:
-            heights.append(evaluate(tree, probe))
-        except Undefined:
-            if probe is _PROBES[-1] and not heights:
-                raise
-    if len(heights) < len(_PROBES):
-        return ()
-    intercept, slope = heights[0], heights[1] - heights[0]
-    return (intercept, slope) if same(heights[2], intercept + slope * _PROBES[2]["x"]) else ()
 
 
 def _sized(value: Q) -> Q:

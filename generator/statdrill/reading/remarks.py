@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from statdrill.algebra.expression import Undefined
 from statdrill.algebra.numbers import HALF, ONE, Q
+from statdrill.kinds.base import Unreadable
 from statdrill.reading.asked import Asked, asked_by
 from statdrill.reading.clauses import COMMENT, Clause, clauses_of
 from statdrill.reading.direction import check_direction
@@ -12,7 +13,7 @@ from statdrill.reading.echoes import without_echoes
 from statdrill.reading.grammar import ONE_ANSWER
 from statdrill.reading.labels import AnotherQuantity, named_groups
 from statdrill.reading.line import in_x
-from statdrill.reading.numerals import Unreadable, number
+from statdrill.reading.numerals import number
 from statdrill.reading.prompt import Prompt
 from statdrill.reading.quantity import NOT_EQUAL, ONLY_ARITHMETIC, Quantity, agree, quantity
 from statdrill.reading.sides import NUMBER
@@ -30,7 +31,7 @@ def answer_in(text: str, prompt: Prompt) -> Quantity:
     asked = asked_by(prompt)
     if ONLY_ARITHMETIC.fullmatch(text):
         return quantity(text, asked)
-    if asked.kind == "line":
+    if asked.notation.in_x:
         text = in_x(text, prompt.variable, asked)
     clauses = clauses_of(without_echoes(text, asked), asked)
     values: dict[int, Quantity] = {}
@@ -77,7 +78,7 @@ def _check_remark(
     if refusal and not _explains(remark, answer, asked):
         raise refusal
     # A reason may say that some other quantity is negative.
-    if asked.kind != "line" and set(quantities(remark.text)) <= asked.mentioned | {"change"}:
+    if not asked.notation.in_x and set(quantities(remark.text)) <= asked.mentioned | {"change"}:
         check_direction(answer.value[0], remark.text, asked)
 
 
@@ -122,14 +123,8 @@ def _explains(clause: Clause, answer: Quantity, asked: Asked) -> bool:
         return True
     if asked.quantity == "place" and re.search(r"\b(?:(?:in|out)side|within|beyond) the", text):
         return True
-    if asked.kind == "line":
-        return False
-    if asked.kind == "count":
-        terms = re.split(r"\+|,| and ", text)
-        sizes = [re.findall(r"\b\d+\b", term) or ["1"] for term in terms]
-        return all(len(each) == 1 for each in sizes) and (
-            len(terms) > 1 and sum(int(each[0]) for each in sizes) == answer.value[0]
-        )
+    if (explained := asked.notation.is_explained_by(text, answer.value)) is not None:
+        return explained
     size = abs(answer.value[0])
     forms = [size, size * asked.unit.size]
     if asked.quantity == "ratio":

@@ -2,9 +2,9 @@
 
 import re
 
+from statdrill.kinds.base import Unreadable
 from statdrill.reading.asked import Asked
 from statdrill.reading.grammar import ONE_ANSWER
-from statdrill.reading.numerals import Unreadable
 from statdrill.reading.units import Amount
 from statdrill.reading.vocabulary import words
 
@@ -27,7 +27,6 @@ _FAILURE = re.compile(r"[(\[]y ?= ?0\b[^()]*[)\]]")
 _LABEL = re.compile(r"(?![+|]|-(?![a-z]/\(2))[\w\u0302'^*·/+\-(){}|.,%$° ]*")
 _FORMULA = re.compile(r"(?!.*\w \w)")
 _ARITHMETIC = {"e", "exp", "ln", "log", "sqrt", "frac", "times", "over"}
-_OTHER_SCALES = {"odds": {"p", "eta", "η"}, "probability": {"odds", "eta", "η"}}
 
 _WORD = r"(?!(?:e|x|exp|ln|log|log_e|sqrt|usd?|eur|gbp)\b(?![- ][a-z]{3}))[^\W\d][\w\u0302']*"
 _LEAD = re.compile(
@@ -81,7 +80,7 @@ def _is_label(text: str, asked: Asked, follows_value: bool) -> bool:
     if not text:
         return not follows_value
     bare = _QUALIFIER.sub("", text)
-    if not _LABEL.fullmatch(bare) or (asked.kind == "line" and "x" in words(bare)):
+    if not _LABEL.fullmatch(bare) or (asked.notation.in_x and "x" in words(bare)):
         return False
     unknowns = set(words(text)) - _ARITHMETIC
     if not unknowns or (unknowns == {"x"} and text not in ("x", "x*")):
@@ -90,7 +89,7 @@ def _is_label(text: str, asked: Asked, follows_value: bool) -> bool:
         return True
     # A formula in several symbols, or from another scale like p/(1-p), names a value.
     # Any other is an equation left unsolved.
-    solved = len(unknowns - {"x"}) > 1 or unknowns <= _OTHER_SCALES.get(asked.kind, set())
+    solved = len(unknowns - {"x"}) > 1 or unknowns <= asked.notation.other_scales
     return (
         solved and not follows_value and bool(_FORMULA.match(bare)) and not _is_amount(text, asked)
     )
@@ -112,7 +111,7 @@ def _side(piece: str, asked: Asked) -> tuple[str, Amount, str]:
     amount = asked.unit.remove(rest)
     for start in _TAIL.finditer(amount.text):
         tail = amount.text[start.start() :]
-        if not NUMBER.search(tail) and not (asked.kind == "line" and "x" in words(tail)):
+        if not NUMBER.search(tail) and not (asked.notation.in_x and "x" in words(tail)):
             # After a unit, a noun is no longer in the place of one.
             gap = " ," if amount.text != rest and not tail.startswith((" per ", " a ")) else ""
             return lead, amount._replace(text=amount.text[: start.start()]), gap + tail

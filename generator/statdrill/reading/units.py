@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from statdrill.algebra.numbers import ONE, Q
-from statdrill.problem import Kind
-from statdrill.reading.numerals import Unreadable
+from statdrill.kinds.base import Unreadable
+from statdrill.kinds.count import FREEDOM
+from statdrill.kinds.notation import Notation
 from statdrill.reading.spelling import plain
 from statdrill.reading.vocabulary import HARMLESS, stem, words
 
@@ -43,24 +44,14 @@ _COMPOUND = re.compile(r"\b(m?g|km)(?: per |/)(d?l|litre|h|hour)\b")
 _AS_UNIT = re.compile(
     r"(?:#[ ,(]*|\b(?:in|per|a) |[(/])(?=(?!second |% (?:change|point))([a-z]+|[$%])(?![\w']))"
 )
-_FREEDOM = r"(?:residual )?(?:d\.?f|degrees? of freedom)"
 _PHRASES = {
-    _FREEDOM: _FREEDOM,
+    FREEDOM: FREEDOM,
     "percentage points?": r"(?:percentage[- ]?)?(?:points?|pts?)|p\.?p"
     r"|(?<!\d)(?<!\d )%(?: ?(?:points?|pts?))?",
     "km per h(?:our)?": r"(?:km|kilomet(?:re|er)s?) ?(?:/|per|an) ?(?:hour|hr?)|kph|kmp?h",
 }
 _ADVERBS = {"hour": "hourly", "day": "daily", "week": "weekly", "month": "monthly"}
 _ADVERBS["year"] = "yearly|annually"
-_LINE_UNITS = "points|days|minutes|hours|weeks|cm|kg|grams|mmhg|k?wh|newtons"
-"""A line's question states no unit. Money is left out, since it may be in hundreds."""
-_NOUNS = {
-    "count": r"(?:(?:free|estimable|regression) )?(?:coef(?:f|ficient)?s?|param(?:eter)?s?|terms?"
-    rf"|estimates?|columns?|contrasts?|dumm(?:y|ies)(?: variables?)?|{_FREEDOM})(?: in total)?"
-    "|(?:in )?total",
-    "odds": "(?:odds )?in favou?r",
-}
-"""What may follow an answer of each kind, whatever its unit."""
 
 
 class Amount(NamedTuple):
@@ -131,7 +122,7 @@ def names_scale(text: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def unit_of(stated: str | None, kind: Kind, period: str | None = None) -> Unit:
+def unit_of(stated: str | None, notation: Notation, period: str | None = None) -> Unit:
     """How `[hundreds of] dollars [per year]` may be written. Each of the three may be left out.
 
     `period` is the one in a response's name: an hourly output in parcels is in parcels per hour.
@@ -157,8 +148,8 @@ def unit_of(stated: str | None, kind: Kind, period: str | None = None) -> Unit:
     )
     if sign:
         name = f"{sign}|(?:us )?{_CURRENCIES[sign]}s?|{name}"
-    elif kind == "line" and not text:
-        name = _LINE_UNITS
+    elif not text:
+        name = notation.usual_units or name
     rates = [[period], *rates] if period else rates
     per = "".join(
         rf"(?: ?(?:(?:per|/|an?|each) ?{_spellings(rate)}|{_ADVERBS.get(rate[0], '(?!)')}))?"
@@ -170,13 +161,11 @@ def unit_of(stated: str | None, kind: Kind, period: str | None = None) -> Unit:
         rf"(?P<between> (?!percentage|times|over|each)[a-z]{{4,}}(?= (?:{scale}|{name})\b))??"
         r" ?(?<![a-z])(?P<open>\()?"
         rf"(?:in (?=[a-z]))?(?:(?P<scale>{scale}) ?)?(?P<name>{name})?"
-        rf"(?:{per}| ?(?:{_NOUNS.get(kind, '(?!)')}))"
+        rf"(?:{per}| ?(?:{notation.nouns}))"
         r"(?(open)(?<!\()\))(?= ?(?:$|[-+)}(,])| [a-z])(?<! )"
     )
     prefix = re.compile(rf"(^|[-+*/({{] ?)(?:{sign}) ?") if sign else None
-    takes_percent = kind not in ("count", "line") and (
-        percent or kind == "probability" or not stated
-    )
+    takes_percent = notation.takes_percent(stated or "", percent)
     spelt = frozenset(
         form for word in words(f"{_COMPOUND.sub('', text)} {period or ''}") for form in _forms(word)
     )
