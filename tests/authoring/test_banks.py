@@ -5,7 +5,7 @@ import pytest
 import statdrill
 from drawn import from_bank
 from helpers import ok, rows, write
-from statdrill.authoring import library
+from statdrill.authoring import library, typos
 from statdrill.authoring.bank import load_bank
 
 
@@ -78,4 +78,6 @@ def test_a_mistake_has_one_name_and_every_name_is_used():
     used = {
         n for each in library.shipped("templates") for n in library.load_template(each).mistakes
     }
+    for path in (library.SHIPPED / "templates/queries").rglob("*.toml"):
+        used |= {text for _, text in typos.texts(library.read_toml(path))} & set(names)
     assert sorted(names) == sorted(used)

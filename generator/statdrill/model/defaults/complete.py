@@ -1,5 +1,6 @@
 """From the tables that an author wrote to a template that says everything."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
@@ -135,7 +136,7 @@ def _with_defaults(
         if grids and all(grids <= story.keys() for story in stories.values()):
             conditions += ranges.as_stories_expect(keeping("require"))
         out["require"] = list(dict.fromkeys(conditions))
-    out["let"] = lets | tables.get("let", {})
+    out["let"] = _in_use(lets, out) | tables.get("let", {})
     out["draw"] = _with_symbols(tables.get("draw", {}), parts)
     catalogue = library.catalogue()
     used = {name for part in out["parts"].values() for name in part.get("usual", ())}
@@ -179,6 +180,15 @@ def _completed(own: Mapping[str, Any], parts: Sequence[Part]) -> dict[str, Any]:
             tables[part.name] = part.completed(own[part.name], known)
         known += part.known()
     return tables
+
+
+def _in_use(lets: Mapping[str, Any], tables: Mapping[str, Any]) -> dict[str, Any]:
+    """The `let`s that the template names, and those that they name. Any other would cost time."""
+    used = set(re.findall(r"\w+", str(tables)))
+    for name in reversed(list(lets)):
+        if name in used:
+            used.update(re.findall(r"\w+", str(lets[name])))
+    return {name: lets[name] for name in lets if name in used}
 
 
 def _plot(default: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any] | None:

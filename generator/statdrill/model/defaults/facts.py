@@ -199,7 +199,7 @@ class Algebra:
     def _in_brackets(self, point: Point) -> Any:
         """For the working: a value such as x + k is not multiplied out."""
         kept = {x: unparse(value, 9) for x, value in point.at.items() if isinstance(value, Node)}
-        return self._at(Point(point.cell, point.at | kept))
+        return self._at(Point(point.cell, {**point.at, **kept}))
 
     def _weights(self, points: list[tuple[int, Point]], straight: bool = False) -> dict[str, Any]:
         """With `straight`, as if no covariate were logged or squared."""

@@ -87,7 +87,9 @@ class Part:
 
     def completed(self, own: Mapping[str, Any], known: list[Known]) -> dict[str, Any]:
         """The author's table over the defaults. `known` is what the earlier parts give."""
-        table = {k: phrases.tidy(v) if k in SENTENCES else v for k, v in self.table.items()}
+        table: dict[str, Any] = {
+            k: phrases.tidy(v) if k in SENTENCES else v for k, v in self.table.items()
+        }
         own = {key: self._with_words(value, table.get(key, "")) for key, value in own.items()}
         without = self._without(own)
         if "options" in table:

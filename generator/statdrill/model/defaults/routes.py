@@ -4,7 +4,7 @@ An answer is a sum of coefficients on some scale, such as exp(b1 k + b3 k). An e
 way in if putting it in leaves fewer terms to add: here, one that was exp(b1 k).
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -72,7 +72,7 @@ def _apply(formula: str, value: Expr) -> Expr:
 
 
 def _put_in(
-    form: Any, known: Sequence[Known], start: Known | None, coefficients: Collection[Any]
+    form: Any, known: Sequence[Known], start: Known | None, coefficients: frozenset[Any]
 ) -> tuple[dict[Known, Any], Any]:
     """How many times each earlier answer is used, and what is left."""
     used: dict[Known, Any] = {}
