@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 from statdrill.algebra.numbers import ZERO, exact
 from statdrill.errors import UserError, listed, located, suggest
 from statdrill.intake.submission import Submission
+from statdrill.kinds import kind_of
 from statdrill.problem import Part, labelled, read_tolerance
 from statdrill.reading.answer import read
 from statdrill.reading.prompt import Prompt
@@ -158,9 +159,11 @@ def _assign(store: Store, wanted: Assign) -> Assign:
 
 
 def _retolerate(store: Store, label: str, written: str) -> Retolerate:
-    if (kind := part_of(store, label).kind) in ("count", "choice"):
-        action = "option" if kind == "choice" else "answer"
-        raise UserError(f"{label} is a {kind}, which is exact. Use `{action}`, `mark` or `drop`.")
+    if (kind := kind_of(part_of(store, label))).exact:
+        raise UserError(
+            f"{label} is a {kind.name}, which is exact. "
+            f"Use `{kind.corrected_by}`, `mark` or `drop`."
+        )
     with located("the tolerance"):
         return Retolerate(label, written, read_tolerance(written))
 
@@ -179,8 +182,8 @@ def earned_by_mistakes(store: Store, label: str) -> list[str]:
 def _choose(store: Store, wanted: Choose) -> Choose:
     """Make another option the right one. Options are shuffled, so a letter is for one paper."""
     label, name, papers = wanted.label, wanted.option, store.stems()
-    if not part_of(store, label).options:
-        raise UserError(f"{label} is not a choice. Correct it with `answer`.")
+    if (action := kind_of(part_of(store, label)).corrected_by) != "option":
+        raise UserError(f"{label} is not a choice. Correct it with `{action}`.")
     paper = wanted.paper.upper() if store.plan.versions else wanted.paper
     if paper and paper not in papers:
         raise UserError(f"there is no paper '{paper}'. {suggest(paper, papers)}")

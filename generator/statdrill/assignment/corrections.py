@@ -13,6 +13,7 @@ from statdrill.drawing.dealer import Dealer
 from statdrill.drawing.family import Family
 from statdrill.drawing.multiple_choice import OPTIONS
 from statdrill.errors import UserError, located
+from statdrill.kinds import kind_of
 from statdrill.problem import Part, Problem, Value, letter, part_labels
 from statdrill.reading.answer import read
 from statdrill.reading.prompt import Prompt
@@ -66,8 +67,12 @@ def reworked(store: Store, label: str, standing: Iterable[Adjustment]) -> Rework
         for each in standing
         if isinstance(each, Correct) and each.label in names
     }
-    if Family(recipes[number - 1]).template.parts[names[label]].kind == "choice":
-        raise UserError(f"{label} is a choice, which has no expression. Correct it with `option`.")
+    kind = kind_of(Family(recipes[number - 1]).template.parts[names[label]])
+    if not kind.has_formula:
+        raise UserError(
+            f"{label} is a {kind.name}, which has no expression. "
+            f"Correct it with `{kind.corrected_by}`."
+        )
     given = answers.get(names[label], "")
     if plan.multiple_choice and len(given) == 1 and given in ascii_uppercase[:OPTIONS]:
         raise UserError(f"to make a letter right, use `option {label} {given} --paper ID`.")
@@ -95,12 +100,12 @@ def _as_shown(issued: Problem, new: Problem) -> Problem:
 
 
 def _part(old: Part, new: Part) -> Part:
-    if new.kind == "choice":
+    if not kind_of(new).has_formula:
         if new.options == old.options:
             return replace(new, ask=old.ask, points=old.points)
         right = new.options[int(new.key[0])]
         return with_right_option(old, old.options.index(right)) if right in old.options else old
-    if old.kind == "choice":
+    if not kind_of(old).has_formula:
         return _multiple_choice(old, new)
     part = replace(
         new,

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from statdrill.algebra.numbers import decimal
+from statdrill.kinds import kind_of
 from statdrill.paper import Paper
 from statdrill.problem import Part, Value, labelled
 from statdrill.student import Student
@@ -76,6 +77,4 @@ def _append(sheet: Path, students: Sequence[Student]) -> bool:
 
 
 def _cell(part: Part, value: Value) -> str:
-    """A spreadsheet takes `-9 + 4*x` for a formula, but not once it is in brackets."""
-    text = part.typed(value)
-    return f"({text})" if part.kind == "line" and text[0] == "-" else text
+    return kind_of(part).cell(part.typed(value))

@@ -4,8 +4,9 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from statdrill.algebra.numbers import Q, decimal, rounded
+from statdrill.algebra.numbers import Q, rounded
 from statdrill.algebra.syntax import parse
+from statdrill.kinds import kind_of
 from statdrill.marking.carrying import follow
 from statdrill.problem import Part, Problem, Value, labels
 from statdrill.record.store import Store
@@ -34,25 +35,11 @@ def _answers(problem: Problem, skill: float, rng: random.Random) -> Iterator[str
             value = part.mistakes[int(len(part.mistakes) * rng.random() ** 2)].value
         value = tuple(rounded(number, part.places) for number in value)
         own |= zip(part.slots, value, strict=True)
-        yield _typed(part, value, rng)
+        yield rng.choice(kind_of(part).spellings(part, value))
 
 
 def _worked(part: Part, own: dict[str, Q]) -> Value:
     """The answer that follows from the student's own earlier ones."""
-    if not part.routes or part.kind == "count":
+    if not part.routes or kind_of(part).exact:
         return part.key
     return follow(part, parse(part.routes[0]), own) or part.key
-
-
-def _typed(part: Part, value: Value, rng: random.Random) -> str:
-    text = part.typed(value)
-    if part.kind == "line":
-        return rng.choice(["", "y = "]) + text.replace("*", "")
-    if part.kind == "choice":
-        return rng.choice([text, text.lower()])
-    ways = [text] * 4 + [text.replace("-", "−")]
-    if part.kind == "probability":
-        ways.append(f"{decimal(value[0] * 100)}%")
-    if part.unit:
-        ways.append(f"{text} {part.unit}")
-    return rng.choice(ways)

@@ -9,11 +9,12 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
-from statdrill.algebra import latex
-from statdrill.algebra.numbers import MINUS, Q, fixed, places_of, rounded, unit
+from statdrill.algebra.numbers import Q, places_of, rounded, unit
 from statdrill.drawing import distractors
 from statdrill.drawing.distractors import OPTIONS, Wanted
 from statdrill.drawing.sampler import Sampler
+from statdrill.kinds import kind_of
+from statdrill.kinds.choice import Choice
 from statdrill.problem import Part, Problem, Value
 
 __all__ = ["OPTIONS", "MultipleChoice"]
@@ -34,7 +35,8 @@ class MultipleChoice:
     def convert(self, problem: Problem) -> Problem:
         rng = random.Random(f"{problem.shuffle}/choices")
         # Lines come last, since they may hold other parts' keys.
-        asked = sorted((p for p in problem.parts if not p.options), key=lambda p: len(p.key))
+        asked = [part for part in problem.parts if kind_of(part).has_formula]
+        asked.sort(key=lambda part: len(part.slots))
         lists = _Lists(asked, self._other_draws(problem, rng), rng)
         made = {part.name: _choice(part, lists.values(part), rng) for part in asked}
         return replace(problem, parts=tuple(made.get(part.name, part) for part in problem.parts))
@@ -117,8 +119,11 @@ def _wanted(part: Part, index: int, draws: Sequence[dict[str, Q]]) -> Wanted:
     whole = one * (100 if "%" in (part.unit or "") or "percent" in (part.unit or "") else 1)
     floor = 0 if low > 0 else -whole if low > -whole and (whole > one or high < one) else -math.inf
     ceiling = 0 if high < 0 else whole if -whole < low and high < whole else math.inf
-    if part.kind in ("probability", "odds", "count"):
-        floor, ceiling = -(low == 0), one if part.kind == "probability" else math.inf
+    kind = kind_of(part)
+    if kind.least is not None:
+        # The least value is itself on offer only if some key takes it.
+        floor = units(kind.least) - (low == units(kind.least))
+        ceiling = math.inf if kind.most is None else units(kind.most)
     mistakes = [units(mistake.value[index]) for mistake in part.mistakes]
     return Wanted(key, others, mistakes, gap, floor, ceiling)
 
@@ -133,16 +138,16 @@ def _choice(part: Part, values: Sequence[Value], rng: random.Random) -> Part:
         for mistake in part.mistakes
         if (position := at.pop(tuple(rounded(v, part.places) for v in mistake.value), None))
     ]
-    key, measured = (Q(right),), part.unit not in (None, "%") and part.kind != "count"
+    key = (Q(right),)
     return Part(
         name=part.name,
-        kind="choice",
+        kind=Choice.name,
         ask=part.ask,
         key=key,
         low=key,
         high=key,
         points=part.points,
-        precision=f"The options are in {part.unit}." if measured else "",
+        precision=kind_of(part).options_note(part),
         unit=part.unit,
         variable=part.variable,
         options=options,
@@ -155,11 +160,4 @@ def _choice(part: Part, values: Sequence[Value], rng: random.Random) -> Part:
 def _printed(part: Part, values: Sequence[Value]) -> tuple[str, ...]:
     """All to the same number of decimals."""
     places = [max(places_of(each) or 0 for each in column) for column in zip(*values, strict=True)]
-    if part.kind != "line":
-        percent = "%" * (part.unit == "%")
-        return tuple(fixed(each, places[0]).replace("-", MINUS) + percent for (each,) in values)
-    x = latex.symbol(part.variable[0], {})
-    return tuple(
-        rf"\({fixed(a, places[0])} {'-' if b < 0 else '+'} {fixed(abs(b), places[1])} {x}\)"
-        for a, b in values
-    )
+    return tuple(kind_of(part).as_option(part, value, places) for value in values)

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from statdrill.algebra import latex
 from statdrill.algebra.numbers import Q, rounded, unit
 from statdrill.errors import UserError
+from statdrill.kinds import kind_of
 from statdrill.problem import GUARD_PLACES, Mistake, Part
 
 MAX_DIGITS = 13
 """Both systems hold numbers in binary floating point, and Moodle allows 1e-14 of slack."""
-_COEFFICIENTS = (r"intercept \(a\)", r"slope \(b\)")
 
 
 class Wrong(NamedTuple):
@@ -34,7 +33,8 @@ class Box(NamedTuple):
 
 def boxes(part: Part) -> list[Box]:
     """A line's two boxes share its points equally. A choice has none."""
-    if part.options:
+    names = kind_of(part).lms_boxes()
+    if not names:
         if len(part.options) < 2:
             raise UserError(f"parts.{part.name}: an LMS needs two options or more. Add one.")
         return []
@@ -43,7 +43,6 @@ def boxes(part: Part) -> list[Box]:
             f"parts.{part.name}: the answer has over {MAX_DIGITS} digits, more than an LMS can "
             "compare. Ask for fewer places or larger units, or leave the part out with `parts`."
         )
-    names = _COEFFICIENTS if part.kind == "line" else ("",)
     return [
         Box(
             name,
@@ -74,8 +73,3 @@ def _wrongs(part: Part, index: int) -> list[Wrong]:
             taken.append((value - margin, value + margin))
             wrongs.append(Wrong(value, margin, mistake))
     return wrongs
-
-
-def variable(part: Part) -> str:
-    """A line's predictor, in LaTeX."""
-    return latex.symbol(part.variable[0], {}) if part.variable else "x"

@@ -9,14 +9,14 @@ from hashlib import sha256
 from itertools import chain
 from typing import NamedTuple
 
-from statdrill.algebra import latex
 from statdrill.algebra.expression import names
 from statdrill.algebra.numbers import HALF, ZERO, Q, rounded, unit
 from statdrill.algebra.syntax import parse
 from statdrill.errors import UserError, located
 from statdrill.export import qti, wording
-from statdrill.export.boxes import Box, boxes, variable
+from statdrill.export.boxes import Box, boxes
 from statdrill.export.quiz import Package, Quiz, Version, place
+from statdrill.kinds import kind_of
 from statdrill.problem import Part, Problem, letter
 from statdrill.render import phrases
 from statdrill.settings import Settings
@@ -163,7 +163,7 @@ def _earlier_answers(problem: Problem, part: Part) -> str:
     used = _names(part.routes)
     found = [
         wording.text(each.ask)
-        + wording.text(rf"Answer: \({latex.value(each.key, each.places, variable(each))}\)")
+        + wording.text(rf"Answer: \({kind_of(each).in_latex(each, each.key)}\)")
         for each in problem.parts
         if not used.isdisjoint(each.slots)
     ]

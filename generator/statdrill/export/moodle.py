@@ -99,7 +99,7 @@ def _asked(version: Version) -> Iterator[str]:
         )
     for index, (part, own) in enumerate(zip(parts, fields, strict=True)):
         yield _outside(wording.led(f"({letter(index)})", wording.prompt(part)))
-        if part.options:
+        if not own:
             yield f"<div>{_choice(part, next(weights))}</div>"
         for box in own:
             before = f"{wording.inline(box.coefficient).capitalize()}: " if box.coefficient else ""

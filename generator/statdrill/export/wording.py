@@ -6,9 +6,8 @@ from html import escape, unescape
 
 import msgspec
 
-from statdrill.algebra.numbers import to_places
-from statdrill.export.boxes import variable
 from statdrill.export.plain_math import plain_math
+from statdrill.kinds import kind_of
 from statdrill.problem import Mistake, Part, Plot
 from statdrill.render import html, phrases
 from statdrill.render.plot import WIDTH
@@ -68,16 +67,7 @@ def led(lead: str, block: str) -> str:
 
 def prompt(part: Part, coefficient: str = "") -> str:
     """`coefficient` names the one number of a line that is asked for, if not both."""
-    form = part.precision
-    if part.kind == "line":
-        wanted = f"only the {coefficient}, with its sign"
-        form = (
-            rf"For the form \(a + b{variable(part)}\), give "
-            f"{wanted if coefficient else 'each number in its own box, with its sign'}, "
-            f"{to_places(part.places)}."
-        )
-    elif part.unit == "%":
-        form += " Leave out the percent sign."
+    form = kind_of(part).lms_precision(part, coefficient)
     return text(phrases.prompt(msgspec.structs.replace(part, precision=form)))
 
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
+from statdrill.algebra import latex
 from statdrill.algebra.expression import Expr, evaluate
 from statdrill.algebra.numbers import Q
 from statdrill.kinds.notation import Notation
@@ -118,12 +119,16 @@ class Kind(ABC):
     def typed(self, value: "Value", places: int) -> str:
         """In plain ASCII that reads back as the value, to at most `places` decimals."""
 
+    def in_latex(self, part: "Part", value: "Value") -> str:
+        """As a result in worked text."""
+        return latex.text(part.typed(value))
+
     def cell(self, typed: str) -> str:
         """Typed text as a cell of key.csv."""
         return typed
 
     def printed(self, part: "Part", value: "Value") -> str:
-        """As a printed key gives it, in plain text."""
+        """As a printed key gives it, in Markdown."""
         return part.typed(value)
 
     def after_key(self, part: "Part") -> str:
@@ -141,7 +146,7 @@ class Kind(ABC):
     # Asking on a page and on paper
 
     control = "box"
-    """What the student answers in: a file in `render/pages/controls`, and a space on paper."""
+    """What the student answers in: see `render/pages/controls` and `render.pdf.controls`."""
     box_width = 120
     """In points, on paper."""
 
@@ -156,7 +161,7 @@ class Kind(ABC):
     # Asking in an LMS and in a multiple-choice exam
 
     def lms_boxes(self) -> tuple[str, ...]:
-        """Markdown that names each numeric box, or "" for an only one."""
+        """Markdown that names each numeric box, or "" for an only one. With none, it has options."""
         return ("",)
 
     def lms_precision(self, part: "Part", box: str) -> str:

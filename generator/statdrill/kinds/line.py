@@ -89,13 +89,16 @@ class Line(Kind):
     def typed(self, value: "Value", places: int) -> str:
         return _written(value, lambda number: decimal(number, places))
 
+    def in_latex(self, part: "Part", value: "Value") -> str:
+        return latex.value(value, part.places, _symbol(part))
+
     def cell(self, typed: str) -> str:
         """A spreadsheet takes `-9 + 4*x` for a formula, but not once it is in brackets."""
         return f"({typed})" if typed[0] == "-" else typed
 
     def printed(self, part: "Part", value: "Value") -> str:
         line = latex.value(value, part.places, "\0").replace(" \0", "\0").replace("-", MINUS)
-        return line.replace(" ", "\xa0").replace("\0", part.variable[0])
+        return line.replace(" ", "\xa0").replace("\0", part.variable[0].replace("_", r"\_"))
 
     def spellings(self, part: "Part", value: "Value") -> list[str]:
         text = part.typed(value).replace("*", "")

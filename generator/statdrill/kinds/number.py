@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from statdrill.algebra import latex
 from statdrill.algebra.numbers import MINUS, Q, decimal, fixed, places_of, to_places, unit
 from statdrill.kinds.base import FollowThrough, Found, Kind, Reader
 
@@ -45,6 +46,9 @@ class Number(Kind):
 
     def typed(self, value: "Value", places: int) -> str:
         return decimal(value[0], places)
+
+    def in_latex(self, part: "Part", value: "Value") -> str:
+        return latex.value(value, part.places)
 
     def printed(self, part: "Part", value: "Value") -> str:
         return fixed(value[0], part.places).replace("-", MINUS)

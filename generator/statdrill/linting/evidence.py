@@ -11,6 +11,7 @@ from statdrill.display.statement import Display
 from statdrill.display.styles import STYLES
 from statdrill.drawing.family import Family
 from statdrill.drawing.question import Question
+from statdrill.kinds import kind_of
 from statdrill.problem import Problem
 
 _NUMBER = re.compile(r"([-−] ?)?(\d+(?:\.\d+)?(?:e[-+]\d\d)?)(\\?%)?")
@@ -64,7 +65,7 @@ class Evidence:
         known = self._deduced({*printed, *self.in_words})
         for question in self.questions:
             ways = [question.slots, *(route.pieces for route in question.routes)]
-            if question.options:
+            if not kind_of(question.spec).has_formula:
                 # What picks the wording or the options is told by them.
                 told = known | self.sign_in_words
                 told |= {name for option in question.options for name in names(option.show)}

@@ -11,6 +11,7 @@ from statdrill.drawing.question import Question
 from statdrill.drawing.sampler import MAX_TRIES
 from statdrill.drawing.watchdog import within_limit
 from statdrill.errors import UserError
+from statdrill.kinds import kind_of
 from statdrill.linting import guessing, proof
 from statdrill.linting.coverage import Coverage
 from statdrill.linting.evidence import Evidence, giveaways
@@ -100,7 +101,7 @@ def _draw(dealer: Dealer, draws: int, trial: Trial) -> None:
 
 
 def _note(trial: Trial, question: Question, part: Part) -> None:
-    if part.kind == "choice":
+    if kind_of(part).guessable:
         trial.guesses.setdefault(part.name, Counter()).update(guessing.scores(part))
         return
     for slot, value in zip(part.slots, part.key, strict=True):

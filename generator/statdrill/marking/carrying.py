@@ -5,9 +5,10 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from statdrill.algebra.expression import Expr, Node, Undefined, evaluate, names, walk
+from statdrill.algebra.expression import Expr, Node, Undefined, names, walk
 from statdrill.algebra.numbers import HALF, ONE, ZERO, Q, unit
 from statdrill.algebra.syntax import parse
+from statdrill.kinds import kind_of
 from statdrill.problem import Part, Value
 
 MAX_TRIALS = 256
@@ -41,10 +42,14 @@ def carried(
     part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[Own]]
 ) -> Carried | None:
     """A route from own answers to `given`. One from accepted answers alone is preferred."""
-    if part.conditions:
-        return _implied_option(part, given, values, own)
-    if part.kind == "count":
-        return _implied_count(part, given, values, own) if part.count_follows else None
+    rule = _RULES.get(kind_of(part).follow_through(part))
+    return rule(part, given, values, own) if rule else None
+
+
+def _near_route(
+    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[Own]]
+) -> Carried | None:
+    """Any mix of own answers and keys may have been used, and the result rounded."""
     best = None
     for route in part.routes:
         tree, inputs, factors = _route(route)
@@ -95,10 +100,11 @@ def _implied_option(
     return Carried("", used, given, all(each.right for each in written.values()))
 
 
-def _implied_count(
+def _exact_route(
     part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[Own]]
 ) -> Carried | None:
-    if given[0] < 0 or given[0].denominator != 1:
+    """Only the answers as written count, since small whole numbers are easily hit by chance."""
+    if not kind_of(part).is_possible(given):
         return None
     for route in part.routes:
         tree, inputs, factors = _route(route)
@@ -109,6 +115,9 @@ def _implied_count(
         ):
             return Carried(route, used, given, all(each.right for each in written.values()))
     return None
+
+
+_RULES = {"near": _near_route, "exact": _exact_route, "implied": _implied_option}
 
 
 def _written(inputs: list[str], own: Mapping[str, list[Own]]) -> dict[str, Own]:
@@ -147,18 +156,13 @@ def _mixes(
 def follow(part: Part, tree: Expr, scope: dict[str, Q]) -> Value:
     """A route's value from the numbers in `scope`, or nothing where it has none."""
     try:
-        if part.kind != "line":
-            return (evaluate(tree, scope),)
-        start, end = (evaluate(tree, scope | {part.variable[0]: x}) for x in (ZERO, ONE))
-        return start, end - start
+        return kind_of(part).follow(part, tree, scope)
     except Undefined:
         return ()
 
 
 def _near(part: Part, given: Value, value: Value) -> bool:
-    if part.kind in ("probability", "odds") and value[0] < 0:
-        return False
-    if part.kind == "probability" and value[0] > 1:
+    if not kind_of(part).is_possible(value):
         return False
     # A relative band stops growing, or a huge own answer would hide the rest of the working.
     return all(

@@ -35,7 +35,7 @@ def check(
     if not isinstance(unit, str | None):
         raise UserError(f'the unit must be text, such as "hours", not {type(unit).__name__}.')
     # As text, a float is the decimal that it prints as, and not its binary neighbour.
-    return mark_part(_part(str(key), kind, str(tolerance), unit), answer_text(typed), {}, {})
+    return mark_part(_part(str(key), kind, str(tolerance), unit), answer_text(typed))
 
 
 @lru_cache(maxsize=1024)

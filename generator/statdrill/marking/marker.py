@@ -1,11 +1,12 @@
 """The one marker: correct, then follow-through, then named mistakes, then common slips."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
 from statdrill.algebra.numbers import ONE, ZERO, Q
+from statdrill.kinds import kind_of
 from statdrill.marking.arguments import Answer, Number, answer_texts, share
 from statdrill.marking.carrying import Carried, Own, carried
 from statdrill.marking.slips import SLIPS, slip
@@ -43,33 +44,20 @@ def mark_problem(
     `follow_through` is the credit that it earns, from 0 to 1.
     """
     texts, credit = answer_texts(problem, answers), share(follow_through)
-    marks = []
-    own: dict[str, list[Own]] = {}
+    marks: list[Mark] = []
     for part, typed in zip(problem.parts, texts, strict=True):
-        mark = mark_part(part, typed, problem.values, own, credit)
-        marks.append(mark)
-        # An option's position is no number to work from.
-        if mark.value and not part.options:
-            # The student may go on from what they wrote or from the calculator's longer number.
-            held = [mark.value, mark.carried.value] if mark.carried else [mark.value]
-            right, explained = mark.verdict == "correct", bool(mark.carried or mark.matched)
-            for index, slot in enumerate(part.slots):
-                low, high = part.low[index], part.high[index]
-                own[slot] = [
-                    Own(v[index], right or low <= v[index] <= high, part.places, explained)
-                    for v in held
-                ]
+        marks.append(mark_part(part, typed, problem, marks, credit))
     return marks
 
 
 def mark_part(
     part: Part,
     typed: str,
-    values: Mapping[str, Q],
-    own: Mapping[str, list[Own]],
+    problem: Problem | None = None,
+    earlier: Sequence[Mark] = (),
     follow_through: Q = ONE,
 ) -> Mark:
-    """Mark one answer, given the problem's values and the student's earlier numbers."""
+    """Mark one answer. `earlier` holds the marks of the parts of `problem` that come before it."""
     reading = read(typed, Prompt.of(part))
     value, read_as = reading.value, reading.read_as
     if not value:
@@ -77,9 +65,10 @@ def mark_part(
         return Mark(typed, read_as, verdict, "", reading.message)
     if part.accepts(value):
         return Mark(typed, read_as, "correct", "", "Correct.", ONE, part.points, value)
+    own = _in_hand(problem.parts, earlier) if problem else {}
     known = frozenset([name for name, held in own.items() if held[0].right])
     wrong = Mark(typed, read_as, "incorrect", "", "Not correct.", value=value, known=known)
-    if own and (route := carried(part, value, values, own)):
+    if problem and own and (route := carried(part, value, problem.values, own)):
         if route.right:
             message = "Correct." if route.route else "This agrees with your rounded answer."
             return Mark(typed, read_as, "correct", "", message, ONE, part.points, value, route)
@@ -98,6 +87,26 @@ def mark_part(
         mistake = Mistake(name, value, SLIPS[name].title, SLIPS[name].feedback)
         return replace(wrong, mistake=name, message=mistake.feedback, matched=mistake)
     return wrong
+
+
+def _in_hand(parts: Sequence[Part], marks: Sequence[Mark]) -> dict[str, list[Own]]:
+    """The numbers that the student has from the parts marked so far, by slot."""
+    own = {}
+    for part, mark in zip(parts, marks, strict=False):
+        kind = kind_of(part)
+        # An option's position is no number to work from.
+        if not (mark.value and kind.has_formula):
+            continue
+        # The student may go on from what they wrote or from the calculator's longer number.
+        held = [mark.value, mark.carried.value] if mark.carried else [mark.value]
+        right, explained = mark.verdict == "correct", bool(mark.carried or mark.matched)
+        for index, slot in enumerate(kind.slots(part.name)):
+            low, high = part.low[index], part.high[index]
+            own[slot] = [
+                Own(v[index], right or low <= v[index] <= high, part.places, explained)
+                for v in held
+            ]
+    return own
 
 
 def _mistake(part: Part, value: Value) -> Mistake | None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from statdrill.algebra.numbers import HALF, ONE, ZERO, Q
 from statdrill.edits import Edit, merged
+from statdrill.kinds import kind_of
 from statdrill.marking.marker import Mark, mark_problem
 from statdrill.practice.origin import Origin
 from statdrill.problem import Part, Problem, Record, letter
@@ -57,9 +58,7 @@ class Standing:
 
     @property
     def tries_left(self) -> int:
-        # The last option left standing is no answer.
-        tries = min(TRIES, len(self.part.options) - 1) if self.part.options else TRIES
-        return max(tries, 1) - len(self.wrong)
+        return kind_of(self.part).tries(self.part, TRIES) - len(self.wrong)
 
     @property
     def hinted(self) -> bool:
@@ -76,7 +75,7 @@ class Standing:
             if all(mark.value != each.value for each in self.wrong):
                 self.wrong.append(mark)
                 self.credit = ZERO
-        elif mark.value and not (self.wrong and self.part.options):
+        elif mark.value and not (self.wrong and kind_of(self.part).guessable):
             # A choice earns nothing after a wrong try, since it may be found by elimination.
             self.credit = max(self.credit, HALF if self.wrong or asked else ONE)
 

@@ -8,6 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from statdrill.errors import located
+from statdrill.kinds import kind_of
 from statdrill.paper import Paper
 from statdrill.problem import Problem, letter
 from statdrill.render import phrases, plot, unshown, wrap_blocks, wrap_math
@@ -102,7 +103,13 @@ def environment(package: str = "statdrill.render") -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+
+    @cache
+    def control(name: str) -> object:
+        return pages.get_template(f"controls/{name}.html").module
+
     pages.filters |= {
+        "control": lambda part: control(kind_of(part).control),
         "text": text,
         "inline": inline,
         "svg": lambda figure: Markup(plot.svg(figure)),

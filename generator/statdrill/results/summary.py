@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from statdrill.algebra.numbers import Q, fixed
+from statdrill.kinds import kind_of
 from statdrill.marking.slips import SLIPS
 from statdrill.problem import Mistake, Part, Value
 from statdrill.results.marks import MarkedPaper, Status
@@ -70,7 +71,7 @@ def rounded_keys(parts: Sequence[Part]) -> tuple[str, ...]:
 
 
 def _rounded(part: Part, value: Value) -> str:
-    if part.kind in ("count", "choice"):
+    if kind_of(part).exact:
         return ""
     return " ".join([fixed(number, part.places) for number in value])
 

@@ -20,6 +20,7 @@ def parts(assignment: "Assignment", label: str | None) -> None:
       statdrill adjust hw1 parts 2d
     """
     from statdrill.assignment.changes import part_of
+    from statdrill.kinds import kind_of
     from statdrill.render.phrases import lettered, points
     from statdrill.results.marks import parts_of
 
@@ -35,7 +36,7 @@ def parts(assignment: "Assignment", label: str | None) -> None:
     click.echo(f"{label}, as on the paper of {store.first_paper().id}: {plain(part.ask)}")
     names = {part.typed(each.value): each.name for each in part.mistakes} | {part.answer: "(right)"}
     table((key, names.get(key, ""), text) for key, text in lettered(part))
-    if not part.options or store.plan.multiple_choice:
+    if kind_of(part).has_formula or store.plan.multiple_choice:
         from statdrill.assignment.corrections import vocabulary
 
         click.echo(f"Tolerance {part.typed_tolerance}. Its answer may use the names above its own:")

@@ -5,10 +5,12 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from statdrill.kinds import kind_of
 from statdrill.paper import Paper
 from statdrill.problem import Part, Problem, labelled, part_labels
 from statdrill.render import phrases, plot
 from statdrill.render.pdf.answers import answer, key_row
+from statdrill.render.pdf.controls import CONTROLS
 from statdrill.render.pdf.math import string
 from statdrill.render.pdf.text import markup, quoted
 
@@ -45,7 +47,8 @@ def handout(paper: Paper) -> str:
     exam = paper.kind == "exam"
     rules = "Write each answer in its box. " + phrases.ROUNDING
     parts = [(label, part) for label, _, part in labelled(paper.problems)]
-    bubbles = exam and all(part.options for _, part in parts)
+    circles = {label: kind_of(part).bubbles(part) for label, part in parts}
+    bubbles = exam and all(circles.values())
     if bubbles:
         rules = "Choose one option for each part, and mark it on the answer sheet at the back."
     body = [
@@ -61,8 +64,8 @@ def handout(paper: Paper) -> str:
         ]
         body += _problem(number, problem, asked)
     if bubbles:
-        rows = "".join(f'("{label}",{len(part.options)}),' for label, part in parts)
-        most = max(len(part.options) for _, part in parts)
+        rows = "".join(f'("{label}",{count}),' for label, count in circles.items())
+        most = max(circles.values())
         about = [quoted("Fill in one circle for each part.")]
         head = _masthead(paper, ": answer sheet", about, False) + _identity(paper)
         body.append(f"#bubbles([{head}],{max(1, 470 // (19 * most + 40))},{rows})")
@@ -75,7 +78,7 @@ def solutions(paper: Paper) -> str:
         body += [_GAP, _together(problem.stem, _opening(number, problem), _SURELY_SHORT)]
         body += [f"#worked(0em,{markup(problem.setup)})"] if problem.setup else []
         for label, part in _labelled(number, problem):
-            body.append(f'#hanging("{label}",sticky:true)[#{_prompt(part)}\n\n#{_options(part)}]')
+            body.append(f'#hanging("{label}",sticky:true)[#{_prompt(part)}\n\n#{_printed(part)}]')
             body.append(f"#worked(2.2em,{markup(phrases.worked(part))})")
         if figure := problem.plot:
             body.append(f"#plotted({string(plot.svg(figure))},{quoted(figure.caption)})")
@@ -101,7 +104,7 @@ def drill(paper: Paper) -> str:
     back = ["#pagebreak()", f"#across[{_masthead(paper, ': answers', [])}]"]
     for number, problem in enumerate(paper.problems, 1):
         parts = list(_labelled(number, problem))
-        asked = [f'#hanging("{n}")[#{_prompt(p, False)}\n\n#{_options(p)}]' for n, p in parts]
+        asked = [f'#hanging("{n}")[#{_prompt(p, False)}\n\n#{_printed(p)}]' for n, p in parts]
         body += _problem(number, problem, asked, 0)
         back.append(_banner(number, problem))
         back += [f'#hanging("{label}",{answer(part)})' for label, part in parts]
@@ -202,17 +205,9 @@ def _part(label: str, part: Part, space: str) -> str:
 
 def _space(label: str, part: Part, room: int, bubbles: bool) -> str:
     if bubbles:
-        return f"#{_options(part)}#v(30pt)"
-    if part.options:
-        return f'#choice("{label}",{_options(part)},{16 * _side_by_side(part)}pt)'
-    return f'#answer("{label}",{room}pt,{190 if part.kind == "line" else 120}pt)'
+        return f"#{_printed(part)}#v(30pt)"
+    return CONTROLS[kind_of(part).control].space(label, part, room)
 
 
-def _options(part: Part) -> str:
-    if not part.options:
-        return "none"
-    return f"options({str(_side_by_side(part)).lower()},{','.join(map(markup, part.options))})"
-
-
-def _side_by_side(part: Part) -> bool:
-    return all(len(each.replace("\\(", "").replace("\\)", "")) <= 16 for each in part.options)
+def _printed(part: Part) -> str:
+    return CONTROLS[kind_of(part).control].printed(part)
