@@ -14,9 +14,9 @@ import msgspec
 from statdrill.algebra.numbers import HALF, MAX_PLACES, ZERO, Q, decimal, exact, unit
 from statdrill.errors import UserError
 from statdrill.kinds import KINDS, KindName
+from statdrill.kinds.base import Kind
 
 T = TypeVar("T")
-Kind: TypeAlias = KindName
 Value: TypeAlias = tuple[Q, ...]
 """One number; a line's intercept and slope; or a choice's position, from 0."""
 
@@ -100,7 +100,7 @@ class Part(Record, frozen=True):
 
     def band(self, value: Q) -> Q:
         """How far from a mistake's or a follow-through value an answer still counts as it."""
-        return band(self.kind, self.tolerance, self.places, value)
+        return band(KINDS[self.kind], self.tolerance, self.places, value)
 
     def typed(self, value: Value) -> str:
         """A value of this part in plain ASCII: `-2.4`, `14 + 2*x`, `B`."""
@@ -156,12 +156,8 @@ def read_tolerance(written: float | str) -> Tolerance:
     return Tolerance(relative=size / 100) if text.endswith("%") else Tolerance(absolute=size)
 
 
-def slots(name: str, kind: KindName) -> tuple[str, ...]:
-    return KINDS[kind].slots(name)
-
-
-def band(kind: KindName, tolerance: Tolerance, places: int, value: Q) -> Q:
-    if KINDS[kind].exact:
+def band(kind: Kind, tolerance: Tolerance, places: int, value: Q) -> Q:
+    if kind.exact:
         return ZERO
     return max(tolerance.margin(value), unit(places) * HALF)
 

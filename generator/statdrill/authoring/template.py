@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from statdrill.authoring.fields import Table
-from statdrill.problem import Kind
+from statdrill.kinds import KindName
 
 Number: TypeAlias = Annotated[float, Meta(ge=-1e15, le=1e15)]
 Formula: TypeAlias = str | Number
@@ -63,7 +63,7 @@ class OptionSpec(Table, frozen=True):
 
 class PartSpec(Table, frozen=True):
     ask: Text = ""
-    kind: Kind = "number"
+    kind: KindName = "number"
     answer: Formula | None = None
     work: Formula | None = None
     via: Formula | list[Formula] = []

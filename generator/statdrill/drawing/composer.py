@@ -8,7 +8,7 @@ from typing import Any
 
 from statdrill.algebra import latex
 from statdrill.algebra.expression import evaluate
-from statdrill.algebra.numbers import Q, decimal, same, to_places
+from statdrill.algebra.numbers import Q, decimal, same
 from statdrill.authoring.fields import listed
 from statdrill.authoring.template import Story
 from statdrill.display.short_names import spellings
@@ -156,7 +156,7 @@ class _PartWriter:
             lines.append(
                 rf"*Common mistake:* {title}, which gives \({gives}\). {mistake.entry.feedback}"
             )
-        precision = _precision(spec.kind, key, unit, variable)
+        precision = question.kind.precision(key.places, key.low == key.high, unit, variable)
         if digits := digits_to_keep(question, self.values, key):
             precision += f" Keep at least {digits} significant digits in your working."
         routes = tuple(dict.fromkeys([t for route in key.routes for t in route.follow_through]))
@@ -186,7 +186,7 @@ class _PartWriter:
                 ]
             ),
             routes=routes,
-            count_follows=bool(routes) and spec.kind == "count",
+            count_follows=bool(routes) and question.kind.exact,
             method=method,
             solution="\n\n".join(filter(None, lines)),
         )
@@ -215,7 +215,7 @@ class _PartWriter:
         conditions = [" or ".join(filter(None, ways[text])) for text in texts if ways]
         return Part(
             name=question.name,
-            kind="choice",
+            kind=question.spec.kind,
             ask=self.text[f"{place}.ask"],
             key=key,
             low=key,
@@ -251,14 +251,3 @@ class _PartWriter:
                 )
                 yield f"{self.text[f'let.{name}.step']}\n\\[ {step} \\]".strip()
         yield rf"\[ {latex.working(route.shown, values, symbols, key.value, key.places, left)} \]"
-
-
-def _precision(kind: str, key: Key, unit: str, variable: str) -> str:
-    if kind != "line" and not key.places and key.low == key.high:
-        return "Give a whole number."
-    digits = to_places(key.places)
-    if kind == "line":
-        return rf"Write it as \(a + b{variable}\), with the numbers \(a\) and \(b\) {digits}."
-    if unit == "%":
-        return f"Answer as a percentage, {digits}."
-    return f"Answer in {unit}, {digits}." if unit else f"Answer {digits}."

@@ -5,8 +5,8 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from statdrill.algebra.expression import Expr, Node, evaluate, names, node, substitute, walk
-from statdrill.algebra.numbers import ONE, ZERO, Q, exact
+from statdrill.algebra.expression import Expr, evaluate, names, substitute, walk
+from statdrill.algebra.numbers import Q, exact
 from statdrill.authoring import expand, printed
 from statdrill.authoring.recipe import Recipe
 from statdrill.authoring.template import DrawSpec, Formula, Grid, LetSpec
@@ -14,9 +14,9 @@ from statdrill.display.figures import Figures
 from statdrill.display.statement import Display
 from statdrill.drawing.shape import pinned
 from statdrill.errors import UserError, located, suggest
+from statdrill.kinds import kind_of
 from statdrill.model.defaults.complete import complete
 from statdrill.model.solver import Solver, models
-from statdrill.problem import slots
 
 MAX_NODES = 2000
 """The size of an expression once the names that it uses are written out."""
@@ -193,25 +193,25 @@ class Family:
     def _solve_answers(self) -> None:
         self.answers: dict[str, Expr] = {}
         for name, spec in self.template.parts.items():
-            formula = self.recipe.answers.get(name, spec.answer)
+            kind, formula = kind_of(spec), self.recipe.answers.get(name, spec.answer)
             with located(f"parts.{name}"):
-                if (formula is None) != (spec.kind == "choice"):
+                if (formula is None) == kind.has_formula:
                     raise UserError("a choice has `options`, and every other kind an `answer`.")
             if formula is None:
                 continue
-            free = [spec.variable] if spec.kind == "line" else []
+            free = kind.free_names(spec.variable)
             with located(f"parts.{name}.answer"):
                 answer = self.answers[name] = self._closed(self.solver.derived(formula), free)
                 if free and not self.solver.is_line(answer, spec.variable):
                     raise UserError(f"this is not a straight line in {spec.variable}.")
-                pieces = coefficients(answer, spec.variable) if free else (answer,)
-                self.formulas |= zip(slots(name, spec.kind), pieces, strict=True)
+                pieces = kind.formulas(answer, spec.variable)
+                self.formulas |= zip(kind.slots(name), pieces, strict=True)
                 if name not in self.asked and not free:
                     work = answer if spec.work is None else self.number(spec.work)
                     self.steps[name] = Step("", work)
             self._declare(name, spec.symbol)
-            for slot in slots(name, spec.kind) if free else ():
-                self._declare(slot, rf"\text{{{slot.rpartition('.')[2]}}}")
+            for slot, piece in zip(kind.slots(name), kind.pieces, strict=False):
+                self._declare(slot, rf"\text{{{piece}}}")
 
     def _declare(self, name: str, symbol: str) -> None:
         if symbol:
@@ -221,7 +221,7 @@ class Family:
         for name in names(expr):
             if name in self.variables and name not in free:
                 raise UserError(f"'{name}' has no value here. Give it one, as in {name}=2.")
-            if name in self.template.parts and self.template.parts[name].kind == "choice":
+            if name in self.template.parts and not kind_of(self.template.parts[name]).has_formula:
                 raise UserError(f"'{name}' is a choice, which has no number. Use another name.")
             if name not in self.solver.quantities | self.variables and "." not in name:
                 raise UserError(f"'{name}' is never drawn. Give the model [coefficients].")
@@ -239,14 +239,3 @@ class Family:
             raise UserError(
                 f"{' needs '.join(reversed(error.args[1]))}. Define one of them without the other."
             ) from None
-
-
-def coefficients(line: Expr, variable: str) -> tuple[Expr, Expr]:
-    """A line's intercept and slope."""
-    match line:
-        case Node("+", (intercept, Node("*", (slope, last)))) if last == variable and (
-            variable not in names(node("+", intercept, slope))
-        ):
-            return intercept, slope
-    at: Mapping[Q, Expr] = {x: substitute(line, {variable: x}) for x in (ZERO, ONE)}
-    return at[ZERO], node("-", at[ONE], at[ZERO])

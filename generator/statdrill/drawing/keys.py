@@ -51,7 +51,7 @@ def keys(
     """A key for each question but the choices. What collides is added to `collisions`."""
     written: dict[str, list[Q]] = {}
     return [
-        None if question.options else _key(question, values, written, collisions)
+        _key(question, values, written, collisions) if question.kind.has_formula else None
         for question in questions
     ]
 
@@ -65,17 +65,9 @@ def _key(
     """`written` holds, for parts that must be rounded, what an honest student may write."""
     value = tuple([values[slot] for slot in question.slots])
     routes = [route for route in question.routes if _agrees(question, route, value, values)]
-    kind = question.spec.kind
-    if kind in ("probability", "odds", "count") and (
-        value[0] < 0 or (kind == "probability" and value[0] > 1)
-    ):
-        raise UserError(
-            f"parts.{question.name}.answer: {decimal(value[0])} is impossible as {kind}. "
-            "Correct the answer, or the numbers that it rests on."
-        )
-    if kind == "count":
-        if value[0].denominator != 1:
-            raise UserError(f"parts.{question.name}.answer: a count must be a whole number.")
+    if fault := question.kind.fault_in_key(value):
+        raise UserError(f"parts.{question.name}.answer: {fault}")
+    if question.kind.exact:
         key = Key(value, value, value, 0, Tolerance(), routes, [])
     else:
         carried = list(_carried(routes, values, written)) if written else []
@@ -154,7 +146,6 @@ def _precision(question: Question, value: Value, rough: bool) -> tuple[int, Tole
 def _place_mistakes(
     question: Question, key: Key, values: Mapping[str, Q], collisions: set[Collision]
 ) -> None:
-    kind = question.spec.kind
     taken: list[tuple[str, Value, Sequence[Q], Sequence[Q]]] = [("", key.value, key.low, key.high)]
     for mistake in question.mistakes:
         try:
@@ -163,7 +154,7 @@ def _place_mistakes(
             continue
         low, high = [], []
         for number in value:
-            width = band(kind, key.tolerance, key.places, number)
+            width = band(question.kind, key.tolerance, key.places, number)
             low.append(number - width)
             high.append(number + width)
         for other, centre, start, end in taken:

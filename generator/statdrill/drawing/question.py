@@ -8,11 +8,11 @@ from statdrill.algebra.numbers import ONE, ZERO, Q, exact, places_of
 from statdrill.algebra.syntax import unparse
 from statdrill.authoring.fields import listed
 from statdrill.authoring.template import Formula, MistakeSpec, OptionSpec
-from statdrill.drawing.family import Family, coefficients
+from statdrill.drawing.family import Family
 from statdrill.errors import UserError, located, suggest
-from statdrill.problem import read_tolerance, slots
+from statdrill.kinds import kind_of
+from statdrill.problem import read_tolerance
 
-DEFAULT_PLACES = {"number": 2, "line": 2, "probability": 3, "odds": 3, "count": 0, "choice": 0}
 SIGNS = ("neg", "abs", "group")
 """Operations that leave a number's digits as they are."""
 
@@ -55,19 +55,19 @@ class Question:
     def __init__(self, family: Family, name: str) -> None:
         self.family, self.name = family, name
         self.spec = spec = family.template.parts[name]
-        self.slots = slots(name, spec.kind)
-        self.places = DEFAULT_PLACES[spec.kind] if spec.places is None else spec.places
-        self.free = [spec.variable] if spec.kind == "line" else []
+        self.kind = kind = kind_of(spec)
+        self.slots = kind.slots(name)
+        self.places = kind.default_places if spec.places is None else spec.places
+        self.free = kind.free_names(spec.variable)
         parts = family.template.parts
         before = family.asked[: family.asked.index(name)]
-        self._earlier = {slot for each in before for slot in slots(each, parts[each].kind)}
-        self._asked = {slot for each in family.asked for slot in slots(each, parts[each].kind)}
+        self._earlier = {slot for each in before for slot in kind_of(parts[each]).slots(each)}
+        self._asked = {slot for each in family.asked for slot in kind_of(parts[each]).slots(each)}
         self._work: dict[str, Expr] = {}
         given = family.recipe.tolerance
         written = given.get(name, given.get("*", spec.tolerance))
         with located(f"parts.{name}.tolerance"):
-            exact_kind = spec.kind in ("count", "choice")
-            self.tolerance = None if written is None or exact_kind else read_tolerance(written)
+            self.tolerance = None if written is None or kind.exact else read_tolerance(written)
         self.routes = self._routes()
         """The first is the solution's working, and the second its check."""
         self.mistakes: list[MistakeFormula] = []
@@ -75,7 +75,7 @@ class Question:
             with located(f"parts.{name}.mistakes.{mistake}"):
                 self.mistakes += [self._mistake(mistake, each) for each in listed(formulas)]
         with located(f"parts.{name}.options"):
-            if (spec.kind == "choice") != (len(spec.options) > 1):
+            if kind.has_formula == (len(spec.options) > 1):
                 raise UserError('two or more options go with kind = "choice", and only with it.')
             self.options = [self._option(option) for option in spec.options]
         deciding = {name for option in self.options for name in names(option.condition)}
@@ -107,7 +107,7 @@ class Question:
 
     def _routes(self) -> list[Route]:
         family, spec = self.family, self.spec
-        if spec.kind == "choice":
+        if not self.kind.has_formula:
             return []
         ways: list[tuple[str, Formula | None]] = [("answer", None)]
         if self.name not in family.recipe.answers:
@@ -136,7 +136,7 @@ class Question:
             )
         earlier = [name for name in names(full) if name in self._earlier]
         ways = [full, self._by_work(shown)]
-        if self.spec.kind == "count":
+        if self.kind.exact:
             ways.append(self._from_earlier(expr))
         texts = [unparse(way) for way in ways if self._earlier.intersection(names(way))]
         return Route(place, shown, steps, self._pieces(full), earlier, texts)
@@ -207,7 +207,7 @@ class Question:
         return MistakeFormula(name, known[name], self._pieces(expr), unparse(shown))
 
     def _pieces(self, expr: Expr) -> tuple[Expr, ...]:
-        return coefficients(expr, self.spec.variable) if self.free else (expr,)
+        return self.kind.formulas(expr, self.spec.variable)
 
 
 def _long_steps(expr: Expr) -> list[Node]:

@@ -161,7 +161,7 @@ class Kind(ABC):
     # Asking in an LMS and in a multiple-choice exam
 
     def lms_boxes(self) -> tuple[str, ...]:
-        """Markdown that names each numeric box, or "" for an only one. With none, it has options."""
+        """Markdown to name each numeric box, or "" for an only one. No boxes means options."""
         return ("",)
 
     def lms_precision(self, part: "Part", box: str) -> str:

@@ -22,6 +22,7 @@ from statdrill.authoring import expand
 from statdrill.authoring import queries as entries
 from statdrill.authoring.template import Formula, Template
 from statdrill.errors import UserError, located, suggest
+from statdrill.kinds import kind_of
 from statdrill.model import arguments
 from statdrill.model.design import Model
 from statdrill.model.queries import Queries
@@ -56,7 +57,11 @@ class Solver:
         `printed` are the prefixes of the models whose coefficients the questions print.
         """
         self.quantities, self.constants = set(quantities), constants
-        self.lines = {n: part.variable for n, part in template.parts.items() if part.kind == "line"}
+        self.lines = {
+            name: variable
+            for name, part in template.parts.items()
+            for variable in kind_of(part).free_names(part.variable)
+        }
         self.models = models(template)
         self.variables = {name for model in self.models.values() for name in model.covariates}
         self.variables |= {*self.lines.values(), *([template.plot.along] if template.plot else [])}

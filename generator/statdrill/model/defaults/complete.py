@@ -13,6 +13,7 @@ from statdrill.authoring.expand import Shape
 from statdrill.authoring.fields import checked
 from statdrill.authoring.template import Story, Template
 from statdrill.errors import UserError, located, suggest
+from statdrill.kinds import kind_of
 from statdrill.model.defaults import page, phrases
 from statdrill.model.defaults.parts import Part, with_default
 from statdrill.model.defaults.plot import DefaultPlot
@@ -84,7 +85,8 @@ def _call(template: Template, name: str) -> Node | None:
     if not isinstance(call, Node):
         return None
     owner, _, query = call.op.rpartition(".")
-    is_line = call.op in template.parts and template.parts[call.op].kind == "line"
+    part = template.parts.get(call.op)
+    is_line = part and kind_of(part).free_names(part.variable)
     if query in queries.names() and owner in ("", *template.models) and not is_line:
         return call
     close = get_close_matches(query, queries.names(), n=1, cutoff=0.8)

@@ -22,6 +22,7 @@ from statdrill.authoring import library, queries
 from statdrill.authoring.expand import Shape, fill
 from statdrill.authoring.fields import listed
 from statdrill.errors import UserError, suggest
+from statdrill.kinds import KINDS
 from statdrill.model import arguments
 from statdrill.model.defaults import facts, phrases
 from statdrill.model.defaults.routes import Known, on_scale
@@ -63,7 +64,9 @@ class Part:
             # The words would not say which model is meant.
             del self.table["ask"]
         self.scale: str = entry["scale"]
-        self.line = self.table.get("variable") if self.table.get("kind") == "line" else None
+        kind = KINDS.get(self.table.get("kind", ""))
+        free = kind.free_names(self.table.get("variable", "")) if kind else []
+        self.line = free[0] if free else None
         if self.line and algebra.form.diff(x := sympy.Symbol(self.line)).has(x):
             raise UserError(f"this is not a straight line in {x}. Give it a value, as in {x}=2.")
         self._hidden = set(models[""].model.spec.withheld) if "" in models else set()
