@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from statdrill.algebra.numbers import Q, decimal
+from statdrill.authoring.expand import expand
 from statdrill.authoring.fields import listed
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer
@@ -42,9 +43,11 @@ def vocabulary(store: Store, label: str, problem: Problem) -> Iterator[tuple[str
     recipe = store.recipes[_number(label) - 1]
     family = Family(recipe)
     template = family.template
-    for name in (*family.givens, *template.let):
+    # The defaults add `let`s of their own, which the author has never seen.
+    own = expand(recipe.source.data, family.shape).let
+    for name in (*family.givens, *own):
         if name not in family.hidden and name in problem.values:
-            let = template.let.get(name, "")
+            let = own.get(name, "")
             yield name, decimal(problem.values[name]), str(getattr(let, "formula", let))
     for index, part in enumerate(problem.parts):
         spec = template.parts[part.name]

@@ -2,7 +2,18 @@
 
 from statdrill.authoring.expand import Shape
 from statdrill.authoring.library import Source
+from statdrill.authoring.queries import Query
+from statdrill.authoring.template import Story, Template
 from statdrill.problem import Record
+
+
+class Completed(Record, frozen=True):
+    """A template in one shape with its defaults filled in, so that it needs no other file."""
+
+    template: Template
+    stories: dict[str, Story]
+    queries: dict[str, Query]
+    """What each query that the template names stands for."""
 
 
 class Recipe(Record, frozen=True):
@@ -18,6 +29,8 @@ class Recipe(Record, frozen=True):
     """Answer expressions that an instructor corrected after issue, by part."""
     shape: Shape | None = None
     """None until the shape is drawn."""
+    completed: Completed | None = None
+    """Kept at issue, since the defaults and queries of a later release may differ."""
 
 
 def pin(value: object) -> list[str]:

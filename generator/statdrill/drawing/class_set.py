@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer, Purpose
 from statdrill.drawing.multiple_choice import MultipleChoice
@@ -19,7 +21,7 @@ class ClassSet(NamedTuple, Generic[T]):
     """One problem of a bank, in every paper's version."""
 
     recipe: Recipe
-    """With the shape that was drawn."""
+    """With the shape that was drawn and the template as it was completed."""
     versions: list[tuple[str, int, str, T]]
     """The paper's id, the problem's number from 1, the version's fingerprint, and the version."""
     notice: str | None
@@ -58,7 +60,8 @@ def class_sets(
                     with located(dealer.recipe.source.file):
                         html.check(problem, issued=bool(used and used[index]))
                 versions.append((paper, number, fingerprint, pack(problem)))
-        return ClassSet(dealer.recipe, versions, dealer.notice())
+        issued = replace(dealer.recipe, completed=dealer.family.completed)
+        return ClassSet(issued, versions, dealer.notice())
 
     worthwhile = len(recipes) > 1 and (len(papers) + 10) * len(recipes) > _WORTH_SPREADING
     return spread(deal, range(len(recipes)), worthwhile)

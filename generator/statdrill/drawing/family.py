@@ -33,9 +33,9 @@ class Family:
     def __init__(self, recipe: Recipe) -> None:
         assert recipe.shape is not None
         self.recipe, self.shape = recipe, recipe.shape
-        tables = expand.tables(recipe.source.data, recipe.shape)
-        template, self.stories = complete(tables, recipe.shape, recipe.source.stories)
-        self.template = template
+        self.completed = recipe.completed or complete(recipe.source, recipe.shape)
+        self.template = template = self.completed.template
+        self.stories = self.completed.stories
         self.pins = pinned(template, recipe.shape, recipe.pins)
         self.story_numbers = {
             name: {key: exact(v) for key, v in story.items() if isinstance(v, int | float)}
@@ -53,7 +53,9 @@ class Family:
         quantities = [*self.givens, *self.from_story, *template.let, *template.parts]
         if twice := [n for n in quantities if quantities.count(n) > 1 or n in recipe.shape]:
             raise UserError(f"the name '{twice[0]}' is used for two things. Rename one of them.")
-        self.solver = Solver(template, quantities, expand.numbers(self.shape), self._on_display())
+        self.solver = Solver(
+            self.completed, quantities, expand.numbers(self.shape), self._on_display()
+        )
         self.fitted = self.solver.fitted
         """Solved coefficients that the questions print, unrounded. Keys use them as printed."""
         self.variables = self.solver.variables - set(quantities)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from statdrill.algebra.expression import Expr, Node, node
 from statdrill.algebra.numbers import ONE
 from statdrill.algebra.syntax import parse, unparse
-from statdrill.authoring import expand, queries
+from statdrill.authoring import expand
+from statdrill.authoring.queries import Query
 from statdrill.errors import UserError, suggest
 from statdrill.model.design import Column, Contrast, Model
 
@@ -53,9 +54,8 @@ class Arguments(NamedTuple):
         return {name: Point(cell | levels, at) for name, levels in moved.items()}
 
 
-def read(name: str, model: Model, args: Sequence[Expr]) -> Arguments:
+def read(name: str, query: Query, model: Model, args: Sequence[Expr]) -> Arguments:
     """The arguments of the query `name`."""
-    query = queries.query(name)
     if not expand.holds(query.needs, {"link": model.link, "logged": int(model.logged)}):
         raise UserError(query.refusal)
     args, options = _options(args, [*query.options])

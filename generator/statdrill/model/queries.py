@@ -20,7 +20,10 @@ Resolve = Callable[[Expr], Expr]
 class Queries:
     """One model with its coefficients. Each method in `NAMES` is a function of the format."""
 
-    NAMES = ("eta", "mean", "odds", "link", "coef", "se", "slope", "parameters", "columns", "cells")
+    NAMES = (
+        "eta", "mean", "odds", "link", "inverse_link", "coef", "se", "slope",
+        "parameters", "columns", "cells",
+    )  # fmt: skip
 
     def __init__(self, model: Model, prefix: str, writer: Writer, resolve: Resolve) -> None:
         self.model, self.prefix, self.writer, self.resolve = model, prefix, writer, resolve
@@ -84,6 +87,13 @@ class Queries:
             raise UserError("link() takes one number.")
         links = {"identity": "m", "log": "log(m)", "logit": "log(m / (1 - m))"}
         return substitute(parse(links[self.model.link]), {"m": self.resolve(args[0])})
+
+    def inverse_link(self, *args: Expr) -> Expr:
+        """The mean that a value of the linear predictor gives."""
+        if len(args) != 1:
+            raise UserError("inverse_link() takes one number.")
+        means = {"identity": "t", "log": "exp(t)", "logit": "1 / (1 + exp(-t))"}
+        return substitute(parse(means[self.model.link]), {"t": self.resolve(args[0])})
 
     def coef(self, *args: Expr) -> Expr:
         """`coef()` is the intercept, `coef(B)` an indicator's, `coef(x, B)` an interaction's."""

@@ -20,6 +20,7 @@ from statdrill.algebra.numbers import ONE, ZERO, Q
 from statdrill.algebra.syntax import parse, unparse
 from statdrill.authoring import expand
 from statdrill.authoring import queries as entries
+from statdrill.authoring.recipe import Completed
 from statdrill.authoring.template import Formula, Template
 from statdrill.errors import UserError, located, suggest
 from statdrill.kinds import kind_of
@@ -47,7 +48,7 @@ def place_of(prefix: str) -> str:
 class Solver:
     def __init__(
         self,
-        template: Template,
+        completed: Completed,
         quantities: Collection[str],
         constants: Mapping[str, Q],
         printed: Collection[str] = (),
@@ -56,6 +57,7 @@ class Solver:
 
         `printed` are the prefixes of the models whose coefficients the questions print.
         """
+        template, self._definitions = completed.template, completed.queries
         self.quantities, self.constants = set(quantities), constants
         self.lines = {
             name: variable
@@ -158,17 +160,21 @@ class Solver:
 
     def _is_query(self, op: str) -> bool:
         name = op.rpartition(".")[2]
-        return name in Queries.NAMES or (name in entries.names() and op not in self.lines)
+        defined = name in self._definitions or name in entries.names()
+        return name in Queries.NAMES or (defined and op not in self.lines)
 
     def _in_basic_queries(self, prefix: str, name: str, call: Node) -> Expr:
         """The answer that the query's entry gives, put to the model with that prefix."""
-        if not (answer := entries.query(name).answer):
+        # An answer that was corrected after issue may name a query that the template did not.
+        query = self._definitions.get(name) or entries.query(name)
+        if not query.answer:
             raise UserError(
                 f"{name}() is a choice, so it can only be the whole of a part's answer."
             )
         model = self.models[prefix]
-        answer = re.sub(rf"\b(?=(?:{'|'.join(Queries.NAMES)})\()", prefix, answer)
-        return parse(expand.fill(answer, arguments.read(name, model, call.args).slots(model)))
+        answer = re.sub(rf"\b(?=(?:{'|'.join(Queries.NAMES)})\()", prefix, query.answer)
+        slots = arguments.read(name, query, model, call.args).slots(model)
+        return parse(expand.fill(answer, slots))
 
     def _root(self, line: Expr, variable: str) -> Expr:
         """Where a line in `variable` is zero."""

@@ -8,9 +8,10 @@ from typing import Any
 from statdrill.algebra import latex
 from statdrill.algebra.expression import Expr, Node
 from statdrill.algebra.syntax import parse
-from statdrill.authoring import library, printed, queries
+from statdrill.authoring import expand, library, printed, queries
 from statdrill.authoring.expand import Shape
 from statdrill.authoring.fields import checked
+from statdrill.authoring.recipe import Completed
 from statdrill.authoring.template import Story, Template
 from statdrill.errors import UserError, located, suggest
 from statdrill.kinds import kind_of
@@ -27,12 +28,11 @@ from statdrill.model.symbolic import Writer
 _WITH_ERRORS = ("errors", "summary")
 
 
-def complete(
-    tables: Mapping[str, Any], shape: Shape, story_files: Mapping[str, dict[str, Story]]
-) -> tuple[Template, dict[str, Story]]:
-    """The template with its defaults filled in, and its stories."""
+def complete(source: library.Source, shape: Shape) -> Completed:
+    """The template in this shape, with the defaults and queries that are installed."""
+    tables = expand.tables(source.data, shape)
     template = checked(tables, Template)
-    stories = story_files.get(template.stories, {}) | template.story or {"": {}}
+    stories = source.stories.get(template.stories, {}) | template.story or {"": {}}
     if template.model and _takes_defaults(template):
         chosen = {key: shape[key] for key in ("display", "link") if key in shape}
         tables = {**tables, "model": chosen | tables["model"]}
@@ -49,7 +49,13 @@ def complete(
                 f"parts.{name}: 'ask' is missing. Add it, or make the answer a single query on "
                 "[model], which brings its own question."
             )
-    return template, stories
+    return Completed(template, stories, _definitions(template))
+
+
+def _definitions(template: Template) -> dict[str, queries.Query]:
+    """Those of the queries that the template calls. The basic ones are code, and need none."""
+    defined = "|".join(name for name in queries.names() if name not in Queries.NAMES)
+    return {name: queries.query(name) for name in re.findall(rf"({defined}) *\(", repr(template))}
 
 
 def _takes_defaults(template: Template) -> bool:

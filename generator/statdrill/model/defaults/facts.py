@@ -51,6 +51,7 @@ def about_model(model: Model) -> Shape:
         "dummy": int(plain and "intercept" in kinds),
         "covariates": len(set(model.variables) - set(names(model.offset))),
         "factors": len(model.factors),
+        "rows": f"({model.spec.summary.rows})" if model.spec.summary.rows else len(model.spec.data),
         "has_centres": int(bool(model.centres())),
         "tilted": int("tilt" in kinds),
         "interacts": int(bool(kinds & {"product", "joint", "tilt"})),

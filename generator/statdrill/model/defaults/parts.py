@@ -44,7 +44,7 @@ class Part:
         owner, dot, query = call.op.rpartition(".")
         self.name, self.queries = name, models[owner + dot]
         model, takes = self.queries.model, queries.query(query).takes
-        self.arguments = arguments.read(query, model, call.args)
+        self.arguments = arguments.read(query, queries.query(query), model, call.args)
         self.algebra = algebra = facts.Algebra(self.queries, takes, self.arguments)
         printer = phrases.Printer(name)
         found: Shape = {"part": name, "other_model": owner, "refit": "", **context}
