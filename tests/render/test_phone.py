@@ -30,10 +30,10 @@ OUT_OF_SIGHT = """() => {
 }"""
 ALL_PARTS = """
 {% extends "base.html" %}
-{% from "problem.html" import section, box %}
+{% from "problem.html" import section %}
 {% block style %}{% if site %}{% include "site.css" %}{% endif %}{% endblock %}
 {% block main %}{% for problem in problems %}
-{% call(part, label) section(problem, loop.index, true) %}{{ box(part, label) }}
+{% call(part, label) section(problem, loop.index, true) %}{{ (part | control).field(part, label) }}
 {% for told in feedback(problem, part) %}<div class="verdict">{{ told | text }}</div>{% endfor %}
 {% endcall %}{% endfor %}{% endblock %}
 """

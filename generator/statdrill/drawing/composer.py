@@ -101,9 +101,10 @@ class Composer:
         for name, display in displays.items():
             context[name] = _Later(partial(display, values))
         for question, key in zip(self.questions, keys, strict=True):
-            if key and question.free:
-                variable = latex.symbol(question.spec.variable, {})
-                context[question.name] = latex.value(key.value, key.places, variable)
+            if key and question.kind.pieces:
+                context[question.name] = question.kind.in_latex(
+                    key.value, key.places, question.free
+                )
             elif key:
                 context[question.name] = result(key.value[0], key.places)
         return context
@@ -151,7 +152,7 @@ class _PartWriter:
             lines += self._route(question, key.routes[1], key, "", worked)
         if key.mistakes:
             mistake, value = key.mistakes[0]
-            gives = latex.value(value, key.places, variable)
+            gives = question.kind.in_latex(value, key.places, question.free)
             title = mistake.entry.title[:1].lower() + mistake.entry.title[1:]
             lines.append(
                 rf"*Common mistake:* {title}, which gives \({gives}\). {mistake.entry.feedback}"

@@ -223,8 +223,10 @@ class Family:
         for name in names(expr):
             if name in self.variables and name not in free:
                 raise UserError(f"'{name}' has no value here. Give it one, as in {name}=2.")
-            if name in self.template.parts and not kind_of(self.template.parts[name]).has_formula:
-                raise UserError(f"'{name}' is a choice, which has no number. Use another name.")
+            if (part := self.template.parts.get(name)) and not kind_of(part).has_formula:
+                raise UserError(
+                    f"'{name}' is a {part.kind}, which has no number. Use another name."
+                )
             if name not in self.solver.quantities | self.variables and "." not in name:
                 raise UserError(f"'{name}' is never drawn. Give the model [coefficients].")
             if name.partition(".")[0] in self.template.models and name not in self.fitted:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
+from operator import le
 from typing import NamedTuple
 
 from statdrill.algebra.expression import Undefined, evaluate
@@ -158,12 +159,7 @@ def _place_mistakes(
             low.append(number - width)
             high.append(number + width)
         for other, centre, start, end in taken:
-            if (
-                low[0] <= end[0]
-                and start[0] <= high[0]
-                and low[-1] <= end[-1]
-                and start[-1] <= high[-1]
-            ):
+            if all(map(le, low, end)) and all(map(le, start, high)):
                 equal = all(map(same, value, centre))
                 collisions.add(Collision(question.name, mistake.name, mistake.text, other, equal))
                 break

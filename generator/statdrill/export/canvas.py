@@ -162,14 +162,17 @@ def _earlier_answers(problem: Problem, part: Part) -> str:
     """The answers to other parts that this part's working starts from."""
     used = _names(part.routes)
     found = [
-        wording.text(each.ask)
-        + wording.text(rf"Answer: \({kind_of(each).in_latex(each, each.key)}\)")
+        wording.text(each.ask) + wording.text(rf"Answer: \({_key_in_latex(each)}\)")
         for each in problem.parts
         if not used.isdisjoint(each.slots)
     ]
     if not found:
         return ""
     return f"<p>The working uses these results.</p><blockquote>{''.join(found)}</blockquote>"
+
+
+def _key_in_latex(part: Part) -> str:
+    return kind_of(part).in_latex(part.key, part.places, part.variable)
 
 
 @lru_cache(maxsize=1024)

@@ -119,9 +119,9 @@ class Kind(ABC):
     def typed(self, value: "Value", places: int) -> str:
         """In plain ASCII that reads back as the value, to at most `places` decimals."""
 
-    def in_latex(self, part: "Part", value: "Value") -> str:
-        """As a result in worked text."""
-        return latex.text(part.typed(value))
+    def in_latex(self, value: "Value", places: int, variable: Sequence[str]) -> str:
+        """As a result in worked text. `variable` is as in a `Part`."""
+        return latex.text(self.typed(value, places))
 
     def cell(self, typed: str) -> str:
         """Typed text as a cell of key.csv."""

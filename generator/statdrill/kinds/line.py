@@ -89,8 +89,8 @@ class Line(Kind):
     def typed(self, value: "Value", places: int) -> str:
         return _written(value, lambda number: decimal(number, places))
 
-    def in_latex(self, part: "Part", value: "Value") -> str:
-        return latex.value(value, part.places, _symbol(part))
+    def in_latex(self, value: "Value", places: int, variable: Sequence[str]) -> str:
+        return latex.value(value, places, _symbol(variable))
 
     def cell(self, typed: str) -> str:
         """A spreadsheet takes `-9 + 4*x` for a formula, but not once it is in brackets."""
@@ -114,13 +114,13 @@ class Line(Kind):
     def lms_precision(self, part: "Part", box: str) -> str:
         wanted = f"only the {box}" if box else "each number in its own box"
         return (
-            rf"For the form \(a + b{_symbol(part)}\), give {wanted}, with its sign, "
+            rf"For the form \(a + b{_symbol(part.variable)}\), give {wanted}, with its sign, "
             f"{to_places(part.places)}."
         )
 
     def as_option(self, part: "Part", value: "Value", places: Sequence[int]) -> str:
         intercept, slope = fixed(value[0], places[0]), fixed(abs(value[1]), places[1])
-        return rf"\({intercept} {'-' if value[1] < 0 else '+'} {slope} {_symbol(part)}\)"
+        return rf"\({intercept} {'-' if value[1] < 0 else '+'} {slope} {_symbol(part.variable)}\)"
 
     def options_note(self, part: "Part") -> str:
         return units_note(part)
@@ -130,6 +130,6 @@ def _written(value: "Value", write: Callable[[Q], str]) -> str:
     return f"{write(value[0])} {'-' if value[1] < 0 else '+'} {write(abs(value[1]))}*x"
 
 
-def _symbol(part: "Part") -> str:
+def _symbol(variable: Sequence[str]) -> str:
     """The predictor, in LaTeX."""
-    return latex.symbol(part.variable[0], {}) if part.variable else "x"
+    return latex.symbol(variable[0], {}) if variable else "x"

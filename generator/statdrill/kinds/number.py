@@ -47,8 +47,8 @@ class Number(Kind):
     def typed(self, value: "Value", places: int) -> str:
         return decimal(value[0], places)
 
-    def in_latex(self, part: "Part", value: "Value") -> str:
-        return latex.value(value, part.places)
+    def in_latex(self, value: "Value", places: int, variable: Sequence[str]) -> str:
+        return latex.value(value, places)
 
     def printed(self, part: "Part", value: "Value") -> str:
         return fixed(value[0], part.places).replace("-", MINUS)

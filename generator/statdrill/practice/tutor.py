@@ -106,7 +106,8 @@ class Tutor:
         if mock != before:
             self.history.put_mock(number, mock)
         if mock.over and not before.over:
-            origins = mock.origins or [None for _ in mock.problems]
+            unknown: list[Origin | None] = [None] * len(mock.problems)
+            origins = mock.origins or unknown
             for problem, origin, marks in zip(mock.problems, origins, mock.marks(), strict=True):
                 credits = [mark.credit for mark in marks]
                 self._record(problem, origin, credits, marks, min(self.now, mock.ends))
