@@ -85,7 +85,8 @@ SLIPS = {
         _unit_scale,
         "Scale of the unit missed",
         "Check the scale: the question's unit stands for many, such as hundreds or thousands, "
-        "and a bare number is read in that unit.",
+        "and a bare number is read in that unit. "
+        "An amount with a currency is read as that much money.",
         "Have students write the unit beside each answer, with its hundreds or thousands.",
     ),
     "too-few-decimals": Slip(

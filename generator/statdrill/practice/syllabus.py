@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -159,7 +159,8 @@ def _shipped_recipes() -> list[Recipe]:
 
 def _topic_names(recipe: Recipe) -> list[str]:
     with located(recipe.source.file), located("topic"):
-        return listed(checked(recipe.source.data.get("topic") or "other", str | list[str]))
+        one_or_many: Any = str | list[str]
+        return listed(checked(recipe.source.data.get("topic") or "other", one_or_many))
 
 
 def _under_topics(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
