@@ -231,7 +231,7 @@ def test_without_storage_it_says_so_and_still_saves(new_page, handout, fault):
 
 def test_a_draft_in_format_1_is_read(tab, folder):
     with Store(folder) as store:
-        key = f"statdrill/{store.assignment.id}/s001"
+        key = f"statdrill/{store.plan.id}/s001"
     tab.evaluate("""key => localStorage.setItem(key, '{"1a":"6/5"}')""", key)
     tab.reload()
     expect(box(tab, "1a")).to_have_value("6/5")
