@@ -353,6 +353,11 @@ def test_nothing_rests_on_a_withheld_coefficient(tmp_path):
     assert problem.parts[1].routes
     assert "b0" not in repr(problem.parts)
     assert "b_{0}" not in problem.parts[1].solution
+    gap, bar = problem.plot.series
+    shift, tilt = (float(problem.values[name]) for name in ("b2", "b3"))
+    for x, height in (*gap.points, bar.points[1]):
+        assert height == pytest.approx(shift + tilt * x)
+    assert bar.points[0][1] == 0
 
 
 def test_a_usual_mistake_that_no_draw_keeps_apart_is_dropped(tmp_path):

@@ -136,6 +136,7 @@ class Algebra:
     def _pieces(self) -> dict[str, Sum]:
         """`eta` and its pieces. A piece's `_coefficients` are without their covariates' values."""
         model, first = self.model, self.arguments.first
+        others = tuple(x for x in model.variables if x != self.arguments.covariate)
 
         def piece(name: str, weight: Callable[[Column], Any]) -> Sum:
             columns = [c for c in model.columns if piece_of(model, c) == name]
@@ -146,6 +147,7 @@ class Algebra:
             "offset": lambda: self.weights.get("offset", sympy.S.Zero),
             "constant": self._coefficient(()),
             "own_coefficient": self._coefficient((self.arguments.covariate,)),
+            "other_coefficient": self._coefficient(others[:1]),
             "own_shift": piece("shift", lambda c: to_sympy(model.entry(c, first.cell, {}))),
             **{name: piece(name, lambda c: self.weights.get(c.name, 0)) for name in PIECES},
             **{f"{name}_coefficients": piece(name, self._code) for name in PIECES},
@@ -262,7 +264,7 @@ def about_refit(main: Queries, new: Queries, column: Column | None) -> Shape:
     moved = [f for f in new.model.factors if new.model.reference[f] != main.model.reference.get(f)]
     means = new.model.centres()
     kind = "relevelled" if moved and not means else "centred" if means and not moved else "other"
-    facts: Shape = {"refit": kind, "before": 0, "mirrored": 0}
+    facts: Shape = {"refit": kind, "before": 0, "mirrored": 0, "cross_term": 0}
     if column and kind != "other":
         for old in main.model.columns:
             if _identity(main.model, old) == _identity(new.model, column):
@@ -273,6 +275,8 @@ def about_refit(main: Queries, new: Queries, column: Column | None) -> Shape:
             form.xreplace(flip) if means else 2 * to_sympy(parse(str(facts["before"]))) - form
         )
         facts["mirrored"] = unparse(new.writer.write(mirrored), 9)
+        if crossed := [term for term in sympy.Add.make_args(form) if sum(map(term.has, flip)) > 1]:
+            facts["cross_term"] = unparse(new.writer.write(sympy.Add(*crossed)), 9)
     return facts
 
 

@@ -165,14 +165,17 @@ def _origin(model: Model, column: Column) -> str:
     mine = covariates_of(model, column)
     covariates = {x for c in wider for x in covariates_of(model, c)} - set(mine)
     centres = model.centres()
-    values = [
-        phrase("centre" if x in centres else "zero", x=x)
-        for x in model.variables
-        if x in covariates
-    ]
+    values = [_origin_of(x, centres.get(x)) for x in model.variables if x in covariates]
     taken = {*own, *mine, *factors, *covariates, *names(model.offset)}
     held = [name for name in (*model.variables, *model.factors) if name not in taken]
     return _where([model.reference[f] for f in model.factors if f in factors], values, held)
+
+
+def _origin_of(x: str, centre: Expr | None) -> str:
+    """Where a covariate enters the model as 0."""
+    if centre is None or isinstance(centre, Node):
+        return phrase("zero" if centre is None else "centre", x=x)
+    return phrase("value", x=x, value=unparse(centre))
 
 
 def _piece(model: Model, piece: Contrast | Expr) -> str:

@@ -33,18 +33,23 @@ class DefaultPlot:
         factors = sorted(model.factors, key=lambda factor: [factor] in compared)
         self.factor = "" if self.x else next(iter(factors), "")
         self.others = [name for name in model.variables if name != self.x]
+        self.baseline = self._baseline()
         self.curves = self._curves()
         self.marked = self._marked(parts)
 
     def tables(self, words: Mapping[str, Any]) -> dict[str, Any]:
         """`words` are those of `shared/page.toml`."""
         model, x, first = self.model, self.x, self.curves[0]
-        if model.spec.withheld or not (x or self.factor):
+        if (model.spec.withheld and not self.baseline) or not (x or self.factor):
             return {}
         if not all(name.isidentifier() for name in model.factor_of):
             return {}
         fixed = {z: at for z, at in first.at.items() if all(c.at[z] == at for c in self.curves)}
-        series = [self._series(curve, fixed) for curve in self.curves]
+        curves = [curve for curve in self.curves if curve.cell != self.baseline or not curve.cell]
+        series = [self._series(curve, fixed) for curve in curves]
+        if self.baseline:
+            other = phrases.about_point(Point(self.baseline, {}), self.printer)
+            words = {k: fill(v, {"other": other}) for k, v in words["differences"].items()}
         captions = [fill(words["caption"], {"along": phrases.word(x or self.factor)})]
         if fixed:
             values = phrases.listing(self.printer.values(fixed.items()))
@@ -60,6 +65,18 @@ class DefaultPlot:
         if self.factor:
             return plot | {"categories": list(map(phrases.word, model.levels[self.factor]))}
         return plot | {"along": x, "over": self._over()}
+
+    def _baseline(self) -> dict[str, str]:
+        """The reference cell, if only its own line is withheld. Differences from it are drawn."""
+        model = self.model
+        pieces = {facts.piece_of(model, c) for c in model.columns if c.name in model.spec.withheld}
+        plain = self.x and model.link == "identity" and facts.about_model(model)["dummy"]
+        known = plain and pieces and pieces <= {"intercept", "trend"}
+        return {factor: model.reference[factor] for factor in model.factors} if known else {}
+
+    def _height(self, point: Point) -> str:
+        less = f" - mean({Point(self.baseline, point.at)})" if self.baseline else ""
+        return f"mean({point}){less}"
 
     def _curves(self) -> list[Point]:
         """Every cell, at each setting of the other covariates that a part asks about."""
@@ -106,7 +123,7 @@ class DefaultPlot:
         varying = {z: value for z, value in curve.at.items() if z not in fixed}
         label = phrases.about_point(Point(curve.cell, varying), self.printer)
         if self.x:
-            return {"label": label, "curve": f"mean({curve})"}
+            return {"label": label, "curve": self._height(curve)}
         model = self.model
         seen = [{factor: cell[factor] for factor in model.factors} for cell in model.cells()]
         cells = [curve.cell | {self.factor: level} for level in model.levels[self.factor]]
@@ -123,7 +140,7 @@ class DefaultPlot:
             else:
                 at = {self.x: part.name} | at
                 across = unparse(at[self.x])
-            points.append([across, f"mean({Point(cell, at)})"])
+            points.append([across, self._height(Point(cell, at))])
         if mark["style"] == "gap" and points[0][0] != points[-1][0]:
             # Side by side, the bar rises from the height of the second to the first.
             points[0][0] = points[-1][0]
