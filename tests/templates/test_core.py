@@ -88,7 +88,7 @@ def test_non_reference():
         expected = {"gap_line": [gap(0), gap(1) - gap(0)], "gap": gap(asked_at(part))}
         for each in problem.parts:
             if each.name.startswith("slope"):
-                level = names.index(re.search(r"for (\w+)\?", each.ask)[1])
+                level = names.index(re.search(r"[Ff]or (\w+)", each.ask)[1])
                 expected[each.name] = predict(b, level, 1) - predict(b, level, 0)
         found = keys(problem)
         assert found.pop("meaning").startswith("It rises" if gap(1) > gap(0) else "It falls")

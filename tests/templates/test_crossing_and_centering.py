@@ -19,7 +19,7 @@ def test_crossing_lines():
     for _, problem in problems("crossing-lines", DRAWS):
         # Any value will do for a withheld coefficient.
         b0, b1, b2, b3 = (7.0 if b is None else b for b in coefficients(problem.stem))
-        first, second = re.search(r"two levels, (\w+) and (\w+)\.", problem.stem).groups()
+        first, second = re.search(r"levels .*?(\w+) and (\w+)\.", problem.stem).groups()
         start, end = map(number, re.search(r"runs from (\S+) to (\S+)", problem.stem).groups())
         (at,) = numbers(problem.parts[1].ask)
         gap = Polynomial([b0 + b2, b1 + b3]) - Polynomial([b0, b1])

@@ -38,7 +38,7 @@ def test_parallel_lines():
             return np.dot(b, [1, x, *np.eye(len(names))[names.index(name)][1:]])
 
         h, g = re.search(r"for (\w+) minus that for (\w+)", ask["difference"]).groups()
-        sloped = re.search(r"for (\w+)\?", ask["slope"])[1]
+        sloped = re.search(r"[Ff]or (\w+)", ask["slope"])[1]
         expected = {
             "difference": predict(h, 1.7) - predict(g, 1.7),
             "slope": predict(sloped, 8) - predict(sloped, 7),
@@ -46,7 +46,7 @@ def test_parallel_lines():
         for part in [name for name in ask if name.startswith("fit")]:
             at = asked_at(ask[part])
             assert start <= at <= end
-            expected[part] = predict(re.search(r"for (\w+) when", ask[part])[1], at)
+            expected[part] = predict(re.search(r"[Ff]or (\w+)", ask[part])[1], at)
 
         side = "within" if start == 0 else "outside"
         assert re.search(f"for {names[0]} when .* is 0, which is {side}", found.pop("intercept"))

@@ -31,7 +31,7 @@ def test_relevel_agrees_with_a_refit():
     for _, problem in problems("relevel", 320, most_shapes=32):
         levels = re.split(", | and ", re.search(r"The levels of .*? are (.*?)\.", problem.stem)[1])
         parts = {part.name: part for part in problem.parts}
-        new = re.search(r"with (\w+) as the reference level\.$", problem.stem)[1]
+        new = re.search(r"refitted .* with (\w+) as the reference", problem.stem)[1]
         other = re.search(r"the (\w+) indicator", parts["other_level"].ask)[1]
         b = coefficients(problem.stem)
         separate = len(b) == 2 * len(levels)
