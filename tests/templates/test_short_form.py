@@ -168,6 +168,20 @@ def curve(b, v):
     }
 
 
+def logged(b, v):
+    median = np.exp(b[0]) * v["at"] ** b[1]
+    return {
+        "median": median,
+        "expected": median * np.exp(v["spread"] ** 2 / 2),
+        "percent": 100 * ((1 + v["rise"] / 100) ** b[1] - 1),
+    }
+
+
+def known_start(b, v):
+    eta = np.log(v["known"] / (1 - v["known"]))
+    return {"later": chance(eta + b[1] * v["step"]), "other": chance(eta + b[2])}
+
+
 def rates(b, v):
     return {"ratio": np.exp(b[2]), "count": v["years"] * np.exp(parallel(b, 1, v["at"]))}
 

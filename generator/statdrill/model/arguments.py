@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, Node, node
-from statdrill.algebra.numbers import ONE
+from statdrill.algebra.numbers import ONE, Q
 from statdrill.algebra.syntax import parse, unparse
 from statdrill.authoring import expand
 from statdrill.authoring.queries import Query
@@ -120,13 +120,18 @@ def _comparison(model: Model, args: Sequence[Expr]) -> Arguments:
 
 
 def _increase(model: Model, name: str, args: Sequence[Expr]) -> Arguments:
-    args, options = _options(args, [each for each in ("by", "to") if each not in model.covariates])
+    ways = [each for each in ("by", "to", "percent") if each not in model.covariates]
+    args, options = _options(args, ways)
     start = point(model, args)
-    if "to" in options and ("by" in options or name not in start.at):
-        raise UserError(f"give either by=, or both {name}= and to=.")
+    if len(options) > 1 or (options.keys() - {"by"} and name not in start.at):
+        raise UserError(f"give either by=, or both {name}= and to=, or both {name}= and percent=.")
+    if "percent" in options:
+        factor = node("+", ONE, node("/", options["percent"], Q(100)))
+        options["to"] = node("*", start.at[name], factor)
     by = node("-", options["to"], start.at[name]) if "to" in options else options.get("by", ONE)
     end = options.get("to", node("+", start.at.get(name, name), by))
-    return Arguments(Point(start.cell, start.at | {name: end}), start, name, options={"by": by})
+    options = {way: options[way] for way in options if way != "to"} | {"by": by}
+    return Arguments(Point(start.cell, start.at | {name: end}), start, name, options=options)
 
 
 def _slopes(model: Model, args: Sequence[Expr]) -> Arguments:

@@ -127,7 +127,7 @@ class Part:
     def solved(
         self, formula: object, known: Sequence[Known] = (), start: Known | None = None
     ) -> Expr:
-        """An entry's expression, with its calls of `scaled`, `response` and `simplified` made.
+        """An entry's expression, with its calls of `scaled`, `simplified` and the like made.
 
         Each takes a sum of coefficients, into which earlier answers are put if any are `known`.
         """
@@ -135,6 +135,7 @@ class Part:
         scales = {
             "scaled": self.scale,
             "response": _LINK_SCALES[model.link],
+            "exponential": "exp",
             "simplified": "linear",
         }
 

@@ -101,6 +101,7 @@ def about_query(algebra: Algebra, printer: Printer) -> Shape:
         facts[name] = _where(levels, printer.values(at), fixed)
     return facts | {
         "x_symbol": latex.symbol(x, {}),
+        "by_percent": int("percent" in arguments.options),
         "single": int(arguments.options.get("by") == ONE),
     }
 
