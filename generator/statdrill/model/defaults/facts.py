@@ -136,11 +136,8 @@ class Algebra:
     def _pieces(self) -> dict[str, Sum]:
         """`eta` and its pieces. A piece's `_coefficients` are without their covariates' values."""
         model, first = self.model, self.arguments.first
-<<<<<<< Updated upstream
         others = tuple(x for x in model.variables if x != self.arguments.covariate)
-=======
         x = self.arguments.slots(model)["x"]
->>>>>>> Stashed changes
 
         def piece(name: str, weight: Callable[[Column], Any]) -> Sum:
             columns = [c for c in model.columns if piece_of(model, c) == name]
@@ -151,12 +148,9 @@ class Algebra:
             "offset": lambda: self.weights.get("offset", sympy.S.Zero),
             "constant": self._coefficient(()),
             "own_coefficient": self._coefficient((self.arguments.covariate,)),
-<<<<<<< Updated upstream
             "other_coefficient": self._coefficient(others[:1]),
-=======
             "log_coefficient": self._coefficient((Node("log", (x,)),)),
             "square_coefficient": self._coefficient((Node("^", (x, ONE + ONE)),)),
->>>>>>> Stashed changes
             "own_shift": piece("shift", lambda c: to_sympy(model.entry(c, first.cell, {}))),
             **{name: piece(name, lambda c: self.weights.get(c.name, 0)) for name in PIECES},
             **{f"{name}_coefficients": piece(name, self._code) for name in PIECES},
