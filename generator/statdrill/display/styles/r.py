@@ -29,10 +29,12 @@ class RSummary(Style):
         model, story = words.model, words.story
         variables = [*words.variables, *model.factors, *names(model.response)]
         self.codes = short_names(variables, story, model.link)
+        # A logistic model's response is named by its event, and the student never meets a "y".
+        unnamed = "y" if model.link == "logit" else ""
         glossary = [
             f"`{code}` is {words.word(name)}"
             for name, code in self.codes.items()
-            if name in story and code != words.word(name)
+            if name in story and words.word(name) not in (code, unnamed)
         ]
         self._lead = f"In this output from R, {listing(glossary)}." if glossary else "R prints:"
         self._constants = [name for name in model.covariates if name not in words.variables]
