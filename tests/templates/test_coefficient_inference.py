@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from drawn import NUMBER, keys, number, problems, table
+from helpers import write
 from statdrill import draw
 from statdrill.marking.marker import mark_problem
 
@@ -82,3 +83,31 @@ def test_a_limit_may_carry_its_label_and_unit():
     problem = draw("coefficient-inference", seed=1, pins=pins)
     typed = f"lower limit = {keys(problem)['lower']:.3f} dollars per km"
     assert mark_problem(problem, ["", "", typed, "", ""])[2].verdict == "correct"
+
+
+def test_a_logistic_summary_names_no_response_y():
+    problem = draw("coefficient-inference", seed=2, pins={"link": "logit", "display": "summary"})
+    assert "` is y" not in problem.stem
+
+
+def test_significance_of_an_interaction_against_scipy(tmp_path):
+    template = """
+        title = "A test"
+        coefficients = { intercept = "5..9", x = "1..3", g = "1..4", "x:g" = "±0.1..2 by 0.1" }
+        parts = { test = "significance(x, B, critical=1.684, level=90)" }
+
+        [model]
+        formula = "y ~ x * g"
+        levels = { g = ["A", "B"] }
+        display = "errors"
+        summary = { rows = 44, sigma = 5 }
+    """
+    seen = set()
+    for _, problem in problems(write(tmp_path / "t.toml", template), 40):
+        b, error = map(number, table(problem.stem)[3][1:])
+        significant = 2 * stats.t(40).sf(abs(b / error)) < 0.1
+        words = "too little" if not significant else "positive" if b > 0 else "negative"
+        assert "at the 10% level" in problem.parts[0].ask
+        assert words in keys(problem)["test"]
+        seen.add(words)
+    assert len(seen) == 3
