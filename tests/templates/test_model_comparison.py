@@ -39,7 +39,7 @@ def test_keys_follow_from_the_printed_numbers():
         small, large = designs(n, int(re.search(r"(\d) levels", stem)[1]), "interaction" in stem)
         sizes = np.array([small.shape[1], np.linalg.matrix_rank(large)])
         extra = sizes[1] - sizes[0]
-        cells = np.array([[number(cell) for cell in row[1:]] for row in table(stem)])
+        cells = np.array([[number(cell) for cell in row[1:]] for row in table(stem)]).T
         loglik = cells[:, -1] if "Log-likelihood" in stem else -cells[:, 0] / 2
         if shape["link"] == "identity":
             fits = linear_fits(small, large, cells[:, 0])
