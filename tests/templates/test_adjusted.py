@@ -40,7 +40,7 @@ def check_fit(problem):
     first, second = re.search(r"\) \| (\w+) \| (\w+) \|", problem.stem).groups()
     ask, found, b = asks(problem), keys(problem), least_squares(x, indicator, y)
     assert f"The reference level is {first}." in problem.stem
-    assert f"for {second}" in ask["difference"] and f"for {second} " in ask["prediction"]
+    assert all(re.search(rf"[Ff]or {second}\b", ask[name]) for name in ("difference", "prediction"))
     story = STORIES[problem.story]
     true = (
         f"intercept is the predicted .* for {first} when .* is 0",
