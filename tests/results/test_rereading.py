@@ -9,7 +9,9 @@ import xlsxwriter
 
 from helpers import spawn
 from results.classroom import hand_in, keys, read, run, scores, type_in, typed, write
+from statdrill.intake.submission import Submission
 from statdrill.record.store import Store
+from statdrill.record.submissions import ReadFile, ReadRow
 
 FORM = {"Timestamp": "2026-03-20 10:00:07", "student": "ann"}
 
@@ -196,3 +198,99 @@ def test_a_copy_beside_the_answer_sheet_is_named(hw, name):
     assert name in run("grade", hw)
     assert "looks like a copy" not in run("grade", hw, hw / name)
     assert scores(hw)["ann"]["score"] == "1"
+
+
+def test_overlapping_files_erase_nobody(hw, exam):
+    perfect, bob = {"1a": "1.2", "1b": "2"}, {"student": "bob", "1a": "5"}
+    hand_in(hw, {"student": "ann"} | perfect, bob, name="mon.csv")
+    hand_in(hw, bob, {"student": "dee"} | perfect, name="tue.csv")
+    assert (status(hw, "ann"), status(hw, "dee")) == ("pending", "graded")
+    people = [{"student": n, "name": n * 3, "version": "A"} | keys(exam)["A"] for n in "xyz"]
+    hand_in(exam, *people[:2], name="mon.csv")
+    hand_in(exam, *people[1:], name="tue.csv")
+    assert [row["status"] for row in scores(exam).values()] == ["graded"] * 3
+
+
+@pytest.mark.parametrize("how", ["some rows of a long table", "a renamed copy", "with a cell"])
+def test_other_ways_to_correct_an_id_leave_nobody_with_another_s_answers(hw, how):
+    hand_in(hw, {"student": "bob", "1a": "1.2", "1b": "2"}, name="own.csv")
+    cells = {"1a": "-3", "1b": "7", "1d": "-2.4"}
+    if "long" in how:
+        rows = [{"student": "bob", "part": at, "answer": text} for at, text in cells.items()]
+        hand_in(hw, *rows)
+        hand_in(hw, *(row | {"student": "ann"} for row in rows[:2]), rows[2])
+    else:
+        hand_in(hw, {"student": "bob"} | cells)
+        edits, name = ({"1b": "8", "1d": "4"}, "") if "cell" in how else ({}, " (1)")
+        hand_in(hw, {"student": "ann"} | cells | edits, name=f"answers{name}.csv")
+    own = {"1a": "1.2", "1b": "2"} | ({"1d": "-2.4"} if "long" in how else {})
+    assert (typed(hw, "bob"), status(hw, "bob"), typed(hw, "ann")["1a"]) == (own, "pending", "-3")
+
+
+def test_a_date_is_read_again_once_its_column_settles_day_and_month(hw):
+    first = FORM | {"Timestamp": "11/12/2026 10:00", "1a": "5"}
+    hand_in(hw, first)
+    hand_in(hw, first, FORM | {"Timestamp": "11/20/2026 10:00", "1a": "1.2"})
+    assert (typed(hw, "ann"), status(hw, "ann")) == ({"1a": "1.2"}, "graded")
+
+
+def test_a_date_whose_reading_decides_between_two_files_waits(hw):
+    hand_in(hw, FORM | {"Timestamp": "2026-11-20 10:00", "1a": "1.2"}, name="first.csv")
+    hand_in(hw, FORM | {"Timestamp": "11/12/2026 10:00", "1a": "5"})
+    assert (typed(hw, "ann"), status(hw, "ann")) == ({"1a": "1.2"}, "pending")
+
+
+def test_names_in_a_folder_do_not_decide_which_table_is_newer(hw):
+    (folder := hw.parent / "downloads").mkdir()
+    write(folder / "monday.csv", [{"student": "ann", "1a": "5"}])
+    write(folder / "friday.csv", [{"student": "ann", "1a": "1.2"}])
+    run("grade", hw, folder)
+    assert status(hw, "ann") == "pending"
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [("2026-03-21", "graded"), ("2026-03-19", "pending"), ("2999-01-01", "pending")],
+)
+def test_two_saved_files_in_one_run_are_checked_against_when_they_came(hw, second, expected):
+    first = saved_file(hw, "z.json", "2026-03-20T10:00:00Z", _1a="5")
+    os.utime(first, (1e9, 1e9))
+    run("grade", hw, saved_file(hw, "a.json", f"{second}T10:00:00Z", _1a="1.2"), first)
+    assert status(hw, "ann") == expected
+
+
+def test_a_handout_saved_again_does_not_undo_a_correction_made_elsewhere(hw):
+    run("grade", hw, saved_file(hw, "first.json", "2026-03-19T10:00:00Z", _1a="5"))
+    hand_in(hw, FORM | {"1a": "1.2"})
+    run("grade", hw, saved_file(hw, "second.json", "2026-03-21T10:00:00Z", _1a="5", _1b="2"))
+    assert (typed(hw, "ann"), status(hw, "ann")) == ({"1a": "1.2", "1b": "2"}, "pending")
+
+
+def test_a_student_may_change_back_from_one_saved_file_to_the_next(hw):
+    for day, text in enumerate(["5", "1.2", "5"], 11):
+        run("grade", hw, saved_file(hw, f"{day}.json", f"2026-03-{day}T10:00:00Z", _1a=text))
+    assert (typed(hw, "ann"), status(hw, "ann")) == ({"1a": "5"}, "graded")
+
+
+def test_losing_the_seconds_puts_no_counted_row_in_doubt(hw):
+    rows = [FORM | {"1a": "5"}, FORM | {"Timestamp": "2026-03-20 10:00:40", "1a": "1.2"}]
+    hand_in(hw, *rows)
+    hand_in(hw, *(row | {"Timestamp": "3/20/2026 10:00"} for row in rows))
+    assert (typed(hw, "ann"), status(hw, "ann")) == ({"1a": "1.2"}, "graded")
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_a_currency_sign_that_format_1_lost_mends_an_answer_but_brings_none_back(hw, replaced):
+    with Store(hw) as store, store.transaction():
+        old = Submission(student="ann", answers={"1a": "5"}, source="answers.xlsx", row=2)
+        old = store.put_submission(old)
+        store.put_file(str(path := hw.parent / old.source), ReadFile([ReadRow(old, (1,))]))
+    if replaced:
+        hand_in(hw, {"student": "ann", "1a": "1.2"})
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["student", "ann"])
+        sheet.write(0, 1, "1a")
+        sheet.write(1, 1, 5, book.add_format({"num_format": "$#,##0"}))
+    run("grade", hw, path)
+    assert typed(hw, "ann") == {"1a": "1.2" if replaced else "$5"}

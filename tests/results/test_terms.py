@@ -152,3 +152,8 @@ def test_printed_commands_can_be_pasted(hw, monkeypatch):
     assert f"adjust '{folder}'" in hand_in(folder, {"student": "ann", "1a": "1 or 2"})
     monkeypatch.setattr("sys.platform", "win32")
     assert [argument(text) for text in ("Week 1", r"C:\hw1")] == ['"Week 1"', r"C:\hw1"]
+
+
+def test_a_late_row_whose_time_is_corrected_no_longer_waits(late):
+    hand_in(late, ON_TIME, LATE[0], LATE[1] | {"Timestamp": "2026-12-01 10:00"})
+    assert standing(late, "bob") == [("2", "graded")]

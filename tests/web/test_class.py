@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from helpers import ok, rows
+from helpers import ok, rows, write
 from statdrill.student import Student
 
 DUE = "deadline = 2020-03-02T09:00:00Z\n"
@@ -323,3 +323,37 @@ def test_an_extension_takes_away_a_feedback_file_that_holds_the_solutions(course
     hw.instruct("release", what="verdicts")
     hw.instruct("extend", student="ann", until="2999-01-01T09:00")
     assert [path.stem for path in (hw.folder / "results/feedback").iterdir()] == ["bo"]
+
+
+def status(hw, student):
+    return {r["student"]: r["status"] for r in rows(hw.folder / "results/scores.csv")}[student]
+
+
+@pytest.mark.parametrize(("verb", "points"), [("accept", "1"), ("discard", "0")])
+def test_a_late_draft_waits_as_a_late_row_does(course, clock, verb, points):
+    hw = course(DUE)
+    clock.wait(days=2)
+    hw.send("ann", "submit", a="1.2")
+    ok("grade", hw.folder, "--zeros")
+    assert status(hw, "ann") == "pending"
+    assert "draft ann accept" in ok("adjust", hw.folder).output
+    ok("adjust", hw.folder, "draft", "ann", verb)
+    assert (score(hw, "ann"), status(hw, "ann") == "pending") == (points, False)
+
+
+def test_a_row_dated_after_its_student_opened_the_solutions_waits(course, tmp_path):
+    hw = course('solutions = "submit"\n')
+    hw.send("ann", "submit", a="5")
+    hw.page("ann", "/solutions")
+    form = write(tmp_path / "form.csv", "Timestamp,student,1a\n2020-03-03 10:00,ann,1.2\n")
+    ok("grade", hw.folder, form)
+    assert (score(hw, "ann"), status(hw, "ann")) == ("0", "pending")
+
+
+def test_both_pages_know_of_a_late_row(course, clock, tmp_path):
+    hw = course(DUE)
+    clock.wait(days=9)
+    form = write(tmp_path / "form.csv", "Timestamp,student,1a\n2020-03-05 10:00,ann,1.2\n")
+    ok("grade", hw.folder, form)
+    assert "waiting for your instructor" in hw.page("ann").text
+    assert "Waits for you" in hw.client.get(hw.instructor).text

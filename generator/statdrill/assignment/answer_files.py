@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from statdrill.assignment.holding import came_in
 from statdrill.assignment.key_tables import ANSWER_SHEET
 from statdrill.intake.submission import Submission
 from statdrill.record.staging import is_as_written
@@ -31,9 +32,10 @@ def read_files(
     ]
     # A file may be named twice, or by itself and in its folder.
     once = {(row.file, row.row): row for row in _read(store, paths, encoding, notices)}
-    for row in once.values():
-        if Path(row.file) != sheet.resolve():
-            files[row.file].append(replace(row, **{n: _zoned(getattr(row, n)) for n in _TIMES}))
+    rows = [replace(row, **{n: _zoned(getattr(row, n)) for n in _TIMES}) for row in once.values()]
+    for row in _in_order_of_arrival(rows):
+        if row.file != str(sheet.resolve()):
+            files[row.file].append(row)
     named = {path.resolve() for path in paths}
     notices += [
         f"{copy} looks like a copy of {ANSWER_SHEET}, and was not read. If it holds answers, name"
@@ -47,6 +49,19 @@ def read_files(
 
 
 _TIMES = ("at", "at_otherwise", "uploaded")
+
+
+def _in_order_of_arrival(rows: Sequence[Submission]) -> list[Submission]:
+    """Each student's saved files change places, so that one which came in later is taken later."""
+    saved: dict[str, list[tuple[datetime, int]]] = defaultdict(list)
+    for index, row in enumerate(rows):
+        if row.received and row.student:
+            saved[row.student].append((came_in(row) or row.received, index))
+    ordered = list(rows)
+    for own in saved.values():
+        for (_, place), (_, index) in zip(own, sorted(own), strict=True):
+            ordered[place] = rows[index]
+    return ordered
 
 
 def _zoned(moment: datetime | None) -> datetime | None:

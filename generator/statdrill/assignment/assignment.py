@@ -151,7 +151,7 @@ class Assignment:
             account = self._account(student, anyway or not until, "an extension")
             if until and until > now and self.store.terms.tries_left(account) == 0:
                 account = self._with_one_more_try(account)
-            reopened = account.saw_solutions and bool(until)
+            reopened = bool(account.saw_solutions and until)
             self.store.put_account(student, replace(account, extension=until, reopened=reopened))
 
     def add_try(self, student: str, now: datetime, anyway: bool = False) -> None:
@@ -159,7 +159,7 @@ class Assignment:
             if not self.store.terms.tries:
                 raise UserError("the tries are not limited, so there is none to add.")
             account = self._with_one_more_try(self._account(student, anyway, "another try"))
-            self.store.put_account(student, replace(account, reopened=account.saw_solutions))
+            self.store.put_account(student, replace(account, reopened=bool(account.saw_solutions)))
 
     def give_zeros(self, wanted: bool) -> None:
         """To those now on the roster who hand in nothing. A student added later gets none."""
@@ -212,13 +212,15 @@ class Assignment:
     def review(self) -> list[review.ReviewItem]:
         """All that waits for the instructor."""
         with self._grading():
+            self.collect_drafts(datetime.now(UTC))
             return review.everything(self.store)
 
     def publish(self, progress: Progress | None = None) -> publish.Graded:
         """Write `results/` from what is stored, and the keys too if a part has changed."""
         store, now, notices = self.store, datetime.now(UTC), []
         with self._grading():
-            if drafts := self.collect_drafts(now):
+            drafts, terms = self.collect_drafts(now), store.terms
+            if drafts := [id for id in drafts if not terms.has_late_draft(store.account(id))]:
                 notices.append(
                     f"Answers from {listed(drafts)} are saved on the class server, but not handed"
                     " in and not counted. You can accept them on your page there."

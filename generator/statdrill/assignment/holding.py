@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -55,17 +56,50 @@ def conflicts(first: Submission, second: Submission) -> set[str]:
     return (first.answers.keys() & second.answers.keys()) - {*kept(first, second)}
 
 
-def with_slow_clock(row: Submission, earlier: Sequence[Submission]) -> Submission:
-    """A saved file has only the student's clock to say that it is older than what came before."""
-    counted = counting([*earlier, replace(row, number=earlier[-1].number + 1 if earlier else 0)])
-    rivals = {each.number: each for at, each in counted.items() if at in conflicts(each, row)}
-    if not rivals:
-        return row
-    text = (
-        f"It came in after {next(iter(rivals.values())).place}, but says that it was saved before."
-        " It is an old file, or the student's clock is slow."
-    )
-    return replace(row, clash=text, rivals=tuple(each.number for each in earlier))
+class Clock(NamedTuple):
+    """What is known of a row's time, besides what the row says."""
+
+    now: datetime
+    before_this_run: int
+    """The number of the last submission that an earlier run took."""
+    ran_ahead: bool
+    """Whether the row was dated in the future."""
+
+
+def with_order_in_doubt(row: Submission, history: Sequence[Submission], clock: Clock) -> Submission:
+    """Held, if it differs from an answer that counts and it cannot be told which is the newer."""
+    counted = counting(history)
+    for label, other in counted.items():
+        if label in conflicts(other, row) and (doubt := _doubt_of_order(other, row, clock)):
+            return replace(row, clash=doubt, rivals=tuple(each.number for each in history))
+    return row
+
+
+def _doubt_of_order(other: Submission, row: Submission, clock: Clock) -> str:
+    this_run = other.number > clock.before_this_run
+    if other.file == row.file and this_run:
+        return ""
+    if not (row.at and other.at):
+        # The files of a folder or a zip are read in order of name, which says nothing of age.
+        folders = {each.source.partition("/")[0] for each in (row, other)}
+        together = this_run and "/" in row.source and len(folders) == 1
+        return f"{other.place} differs, and nothing tells which is the newer." * together
+    if clock.ran_ahead:
+        return f"It is dated in the future, so it may be older than {other.place}."
+    if row.row is None and row.at < other.at and not (this_run and came_in(row) == came_in(other)):
+        return (
+            f"It came in after {other.place}, but says that it was saved before. It is an old"
+            " file, or the student's clock is slow."
+        )
+    exchanged = row.at_otherwise or row.at, other.at_otherwise or other.at
+    if max(exchanged) <= clock.now and (exchanged[0] < exchanged[1]) != (row.at < other.at):
+        return f"It is newer or older than {other.place}, as day and month are read."
+    return ""
+
+
+def came_in(row: Submission) -> datetime | None:
+    """When a saved file reached the LMS, or else this computer."""
+    return row.uploaded or row.received
 
 
 def without_replaced(
@@ -78,22 +112,25 @@ def without_replaced(
     """
     counted, old, doubted = counting(earlier), set(), {}
     for other in earlier:
-        if other.held or (row.sheet and not other.sheet) or (row.at and not same_time(other, row)):
+        timely = not row.at or same_time(other, row)
+        # A handout saves every box again, also one that was since answered by another way.
+        resaved = row.received and other.received
+        if other.held or (row.sheet and not other.sheet) or not (timely or resaved):
             continue
         for label in kept(other, row):
             now = counted.get(label)
             if now and same_cell(now.answers[label], row.answers[label]):
                 continue
-            if row.at:
+            if row.at and timely:
                 old.add(label)
-            elif now or other.discarded:
+            elif (now and not (resaved and now.received)) or (other.discarded and not resaved):
                 doubted[label] = other
     held = only(row, doubted)
     if doubted:
         rivals = tuple({counted[label].number for label in doubted if label in counted})
         text = (
             f"{next(iter(doubted.values())).place} said the same, and was replaced or discarded."
-            " This may be an old copy of it."
+            " This may only repeat it."
         )
         everything_has_a_rival = counted.keys() >= doubted.keys()
         held = replace(

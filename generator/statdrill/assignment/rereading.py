@@ -1,5 +1,6 @@
 """Compare an answer file with what was read before, to tell what in it is really new."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -20,6 +21,8 @@ Relation: TypeAlias = Literal["same", "seen", "moved", "edited", "new"]
 """
 MAX_SEARCHED = 200
 """With more rows than this gone at once, an id counts as corrected only within its own row."""
+_COPY_MARK = re.compile(r"(?i)( ?\(\d+\)|[ _-]+(copy|fixed|corrected|v\d+))+(?=\.\w+(/|$))")
+"""What a browser or a person adds to the name of a file's next version."""
 
 
 class Compared(NamedTuple):
@@ -40,18 +43,19 @@ class Readings:
     def __init__(self, files: Mapping[str, ReadFile]) -> None:
         self.files: dict[str, ReadFile] = {}
         self._everything = _ByStudent()
-        self._holders: dict[Hashable, str] = {}
+        self._path_of: dict[Hashable, str] = {}
+        self._by_plain_name: dict[str, ReadFile] = {}
         for path, file in files.items():
             self.put(path, file)
 
     def put(self, path: str, file: ReadFile) -> None:
-        self.files[path] = file
+        self.files[path] = self._by_plain_name[_COPY_MARK.sub("", path)] = file
         self._everything.add([*file.rows, *file.earlier])
-        self._holders |= {_content(each.row): path for each in file.rows}
+        self._path_of |= {_content(each.row): path for each in file.rows}
 
     def compare(self, path: str, rows: Sequence[Submission], known: bool) -> Comparison:
         """A file that is not `known` is compared with the one that it is mostly a copy of."""
-        before = self.files.get(path, ReadFile()).rows if known else self._original(rows)
+        before = self.files.get(path, ReadFile()).rows if known else self._original(path, rows)
         last, found = _ByStudent(before), [Compared(row, "new") for row in rows]
         used: set[tuple[int, ...]] = set()
 
@@ -83,12 +87,13 @@ class Readings:
         pair("edited", last.of, lambda old, new: new.sheet)
         return Comparison(found, left())
 
-    def _original(self, rows: Sequence[Submission]) -> list[ReadRow]:
-        votes = Counter(filter(None, (self._holders.get(_content(row)) for row in rows)))
-        for path, shared in votes.most_common(1):
-            if 2 * shared >= len(self.files[path].rows):
-                return self.files[path].rows
-        return []
+    def _original(self, path: str, rows: Sequence[Submission]) -> list[ReadRow]:
+        votes = Counter(filter(None, (self._path_of.get(_content(row)) for row in rows)))
+        for other, shared in votes.most_common(1):
+            if 2 * shared >= len(self.files[other].rows):
+                return self.files[other].rows
+        named_alike = self._by_plain_name.get(_COPY_MARK.sub("", path))
+        return named_alike.rows if named_alike else []
 
 
 class _ByStudent:
@@ -109,7 +114,12 @@ class _ByStudent:
 
 def kept(old: Submission, new: Submission) -> list[str]:
     """The parts whose answer in `new` is that of `old`, perhaps as a spreadsheet resaved it."""
-    return [at for at, text in new.answers.items() if same_cell(old.answers.get(at, ""), text)]
+    found = [at for at, text in new.answers.items() if same_cell(old.answers.get(at, ""), text)]
+    # A row from format 1 names no file, and lost the currency signs that its workbook showed.
+    if old.number and not old.file and old.source.endswith((".xlsx", ".xls", ".ods")):
+        bare = {at: re.sub("[$€£¥]", "", text) for at, text in new.answers.items()}
+        found += [at for at in bare.keys() - found if same_cell(old.answers.get(at, ""), bare[at])]
+    return found
 
 
 def same_time(first: Submission, second: Submission) -> bool:

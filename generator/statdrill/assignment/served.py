@@ -79,16 +79,18 @@ class ServedPaper:
         with self.store.transaction():
             self._load()
             if self.access.solutions and not self.account.barred:
-                self._put(replace(self.account, saw_solutions=True, reopened=False))
+                self._put(replace(self.account, saw_solutions=self.now, reopened=False))
         return self.access.solutions
 
-    def accept_draft(self, shown: datetime | None) -> None:
-        """Count the draft that was saved at `shown`, on the instructor's word. It uses no try."""
+    def settle_draft(self, shown: datetime | None, accept: bool) -> None:
+        """Count or discard the draft saved at `shown`, on the instructor's word. It uses no try."""
         with self.store.transaction():
             self._load()
             if not self.account.draft or self.account.saved != shown:
-                raise UserError("this draft has changed since it was shown, so it was not counted.")
-            self._hand_in(self.account.draft, "saved draft")
+                raise UserError(
+                    "this draft has changed since it was shown, so it is left as it is."
+                )
+            self._hand_in(self.account.draft, "saved draft", discarded=not accept)
 
     def _collect(self) -> None:
         """A draft fills the parts that have no answer once time is up.
@@ -107,13 +109,13 @@ class ServedPaper:
         self._hand_in({at: text for at, text in draft.items() if at not in changes}, "saved draft")
         self._put(replace(self.account, unsubmitted=changes, held=bool(changes)))
 
-    def _hand_in(self, answers: dict[str, str], source: str) -> None:
+    def _hand_in(self, answers: dict[str, str], source: str, discarded: bool = False) -> None:
         """Record `answers` as of when they were saved, and empty the draft."""
         account = replace(self.account, unsubmitted=(), held=False)
         if answers:
             row = Submission(student=self.student, answers=answers, at=account.saved, source=source)
-            self.store.put_submission(row)
-            account = replace(account, submitted=account.saved)
+            self.store.put_submission(replace(row, discarded=discarded))
+            account = account if discarded else replace(account, submitted=account.saved)
         self._put(account)
         self._load()
 

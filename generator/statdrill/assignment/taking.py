@@ -1,4 +1,8 @@
-"""Store what is new in answer files. One rule serves every source: only a changed cell is new."""
+"""Store what is new in answer files. One rule serves every source: only a changed cell is new.
+
+`rereading` pairs each row with an earlier one, `holding` says when a new one must wait, and
+`taken_row` changes what an earlier one became.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -11,13 +15,12 @@ from msgspec.structs import replace
 from statdrill.assignment import holding
 from statdrill.assignment.key_tables import ANSWER_SHEET
 from statdrill.assignment.rereading import MAX_SEARCHED, Compared, Readings, kept, same_time
+from statdrill.assignment.taken_row import TakenRow
 from statdrill.errors import listed
 from statdrill.intake.submission import Submission
-from statdrill.reading.answer import read
-from statdrill.reading.prompt import Prompt
 from statdrill.record.store import Store
-from statdrill.record.submissions import ReadFile, ReadRow, counting, in_force
-from statdrill.roster.matching import Directory, Match
+from statdrill.record.submissions import ReadFile, ReadRow, counting
+from statdrill.roster.matching import Directory, Match, same_name
 
 _NOTICES = {
     "twice": "there is more than one row for {}, and no time. Where they differ, the later counts.",
@@ -27,6 +30,7 @@ _NOTICES = {
     "moved": "answers moved to another student, and no longer count for the first: {}.",
     "ahead": "the clock of {} runs ahead, so the time that the file reached you is used.",
 }
+_HEADING = ("student", "name", "version", "identity", "candidates", "reason")
 
 
 class Taken(NamedTuple):
@@ -56,8 +60,13 @@ class _Taker:
         self.before_this_run = store.submission_count()
         self.repeated = 0
         self.noticed: dict[tuple[str, str], list[str]] = defaultdict(list)
+        # About the file in hand:
+        self.known = False
+        """Whether it has been read before under this path."""
+        self.same_file = False
+        """Whether it still has rows that it had. A name like responses.csv is also used afresh."""
         self.above: dict[str, Submission] = {}
-        """Each student's last row so far in the file in hand."""
+        """Each student's last row so far."""
 
     @cached_property
     def directory(self) -> Directory:
@@ -73,39 +82,41 @@ class _Taker:
                     self.store.put_submission(self._dated(found))
 
     def file(self, path: str, rows: Sequence[Submission]) -> None:
-        record = self.readings.files.get(path, ReadFile())
-        known = path == ANSWER_SHEET or path in self.readings.files
+        record, is_sheet = self.readings.files.get(path, ReadFile()), path == ANSWER_SHEET
+        self.known, self.above = is_sheet or path in self.readings.files, {}
         rows = self._with_known_ids(rows) if self.versions else rows
-        compared, gone = self.readings.compare(path, rows, known)
-        # A name such as responses.csv is used again, for rows that correct nothing.
-        certain = path == ANSWER_SHEET or any(each.relation == "same" for each in compared)
-        self.above, current = {}, []
-        for each in compared:
-            current.append(self._row(each, known, certain))
-            self._note_twice(each)
+        compared, gone = self.readings.compare(path, rows, self.known)
+        self.same_file = is_sheet or any(each.relation == "same" for each in compared)
+        for index, (row, relation, old) in enumerate(compared):
+            if old and relation == "moved" and not self._is_corrected_id(old, row):
+                compared[index] = Compared(row, "new")
+                gone.append(old)
         changed = [each for each in compared if each.relation in ("new", "edited")]
-        searched = changed if certain and len(gone) <= MAX_SEARCHED else []
-        withdrawn = [old for old in gone if self._gone(old, searched, path)]
+        withdrawn = self._follow_departures(gone, changed, is_sheet)
+        current = []
+        for each in compared:
+            current.append(self._row(each))
+            self._note_twice(each)
         if current != record.rows:
             still = {(each.numbers, each.row.student) for each in current + withdrawn}
             left = [old for old in record.rows if (old.numbers, old.row.student) not in still]
             self.readings.put(path, record := ReadFile(current, record.earlier + left))
             self.store.put_file(path, record)
 
-    def _row(self, compared: Compared, known: bool, certain: bool) -> ReadRow:
+    def _row(self, compared: Compared) -> ReadRow:
         row, relation, old = compared
         if old is None:
             return ReadRow(row, self._add(row))
-        repairs = self._repairs(old, row)
+        if relation in ("same", "seen") and row.owners == old.row.owners and not old.row.reason:
+            # A row that counted is not put in doubt by the rows beside it.
+            row = replace(row, student=old.row.student, reason="", candidates=())
+        taken = TakenRow(self.store, old)
+        repairs, corrected = taken.repairs(row), _heading(old.row) != _heading(row)
         if relation in ("same", "seen") and not repairs:
             self.repeated += not row.sheet
-            if relation == "seen" or _heading(old.row) == _heading(row):
+            if not corrected or (relation == "seen" and row.at_otherwise == old.row.at_otherwise):
                 return old
-        stands = self._standing(old)
-        if relation == "moved" and not certain and stands.counts and stands.student != row.student:
-            self._hold(old, row)
-            return ReadRow(row, self._add(row))
-        if _heading(old.row) != _heading(row) and not self._correct(old, row):
+        if corrected and not self._correct(taken, row):
             return ReadRow(row, self._add(row))
         same = [label for label in kept(old.row, row) if label not in repairs]
         # The text as first typed is what later readings are compared with.
@@ -114,19 +125,15 @@ class _Taker:
         cleared = tuple(label for label in old.row.answers if label not in row.answers)
         if not edit.answers and not cleared:
             return ReadRow(whole, old.numbers)
-        if (stands := self._standing(old)).held:
-            self._withdraw(old)
+        if (stands := taken.standing).held:
+            taken.withdraw()
             return ReadRow(row, self._add(row))
         if stands.counts:
             edit = replace(edit, student=stands.student, version=stands.version, reason="")
-        if cleared and certain and stands.counts:
-            places = [f"{stands.student} {label}" for label in cleared]
-            self.noticed[row.source, "cleared" if row.sheet else "blanked"] += places
+            self._note_cleared(taken, edit, cleared)
         edit = replace(edit, cleared=cleared if row.sheet else ())
-        if known and stands.counts:
-            added = self._put(edit)
-        else:
-            added = self._add(edit, continues=stands.counts)
+        vouched = self.known and stands.counts
+        added = self._put(edit) if vouched else self._add(edit, continues=stands.counts)
         return ReadRow(whole, old.numbers + added)
 
     def _add(self, row: Submission, continues: bool = False) -> tuple[int, ...]:
@@ -134,20 +141,20 @@ class _Taker:
         if row.reason:
             match = None if self.versions else self.directory.match_written(row.identity)
             return self._put(replace(row, awaits_roster=match == Match(row.candidates, row.reason)))
-        row = self._dated(row)
+        as_dated, row = row.at, self._dated(row)
         # A row below another of the same student's is newer than what that one said.
         first_in_file = row.student not in self.above
         if not (first_in_file or self.versions or row.late):
             return self._put(row)
         history = self.store.submissions(row.student)
-        earlier = [each for each in history if each.number <= self.before_this_run]
         counted = counting(history)
         if row.late and all(at in counted and at in kept(counted[at], row) for at in row.answers):
             return self._put(replace(row, discarded=True))
         if self.versions and not continues:
             row = holding.with_id_clash(row, history)
-        if row.counts and row.row is None:
-            row = holding.with_slow_clock(row, earlier)
+        if row.counts:
+            clock = holding.Clock(self.now, self.before_this_run, ran_ahead=row.at != as_dated)
+            row = holding.with_order_in_doubt(row, history, clock)
         if not (row.counts and first_in_file):
             return self._put(row)
         sure, doubted = holding.without_replaced(row, history)
@@ -160,83 +167,84 @@ class _Taker:
         if row.received and row.at and row.at > self.now:
             row = replace(row, at=min(row.received, self.now))
             self.noticed[row.source, "ahead"].append(row.student)
-        if self.versions or not row.student or not (self.terms.deadline or self.terms.released_at):
+        if self.versions or not row.student:
             return row
         account = self.store.account(row.student)
         return replace(row, late=holding.lateness(row, self.terms, account, self.now))
 
-    def _correct(self, old: ReadRow, row: Submission) -> bool:
-        """Give what `old` became the row's id, name, version and time, in its place in the order.
+    def _is_corrected_id(self, old: ReadRow, row: Submission) -> bool:
+        """Two students can give the same answers, so more than that must tie the rows together."""
+        stands = TakenRow(self.store, old).standing
+        in_place = bool(row.at) or (self.known and row.row == old.row.row)
+        harmless = not stands.counts or stands.student == row.student
+        return row.sheet or harmless or (self.same_file and in_place and _one_name(old.row, row))
+
+    def _correct(self, taken: TakenRow, row: Submission) -> bool:
+        """Give an earlier row this one's id, name, version and time, in its place in the order.
 
         False if the instructor had decided otherwise on it. The row then has to be taken afresh.
         """
-        stands, placed = self._standing(old), self.store.placements()
-        if any(number in placed for number in old.numbers):
-            whose = (row.student, row.version)
-            return whose == (stands.student, stands.version) or old.row.owners == row.owners
-        if stands.counts and stands.student != row.student and row.student:
+        stands = taken.standing
+        if taken.is_decided and row.owners != taken.row.owners:
+            return (row.student, row.version) == (stands.student, stands.version)
+        if stands.counts and row.student not in ("", stands.student) and not taken.is_decided:
             self.noticed[row.source, "moved"].append(f"{stands.student} to {row.student}")
-        for each in filter(None, map(self.store.submission, old.numbers)):
-            moved = self.versions and each.counts and each.student != row.student
-            heading = {name: getattr(row, name) for name in _CORRECTED}
-            fixed = replace(each, **heading, at=each.at or row.at, clash="", rivals=())
-            fixed = replace(fixed, former_id=each.student if moved else each.former_id)
-            if self.versions and not fixed.reason:
-                others = self.store.submissions(row.student)
-                fixed = holding.with_id_clash(
-                    fixed, [other for other in others if other.number not in old.numbers]
-                )
-            stays = each.counts and each.student == row.student
-            self.store.put_submission(fixed if stays else self._dated(fixed))
+        for each in taken.submissions:
+            fixed = replace(each, **{name: getattr(row, name) for name in _HEADING})
+            if not each.at or each.at_otherwise:
+                fixed = replace(fixed, at=row.at, at_otherwise=row.at_otherwise)
+            stays = each.student == row.student
+            if self.versions:
+                history = self.store.submissions(row.student) if row.student else []
+                others = [other for other in history if other.number not in taken.numbers]
+                fixed = holding.with_id_clash(replace(fixed, clash="", rivals=()), others)
+                fixed = replace(fixed, former_id=each.student) if each.counts else fixed
+            self.store.put_submission(fixed if stays and each.counts else self._dated(fixed))
         return True
 
-    def _gone(self, old: ReadRow, changed: Sequence[Compared], path: str) -> bool:
-        """Deal with a row that has left its file. True if its answers are taken back."""
-        for row, _, before in changed:
-            arrived = set(kept(old.row, row)).difference(kept(before.row, row) if before else ())
-            if 2 * len(arrived) > len(old.row.answers) and same_time(old.row, row):
-                stands = self._standing(old)
-                if stands.counts and not (row.sheet and len(arrived) == len(old.row.answers)):
-                    self._hold(old, row)
-                    return False
+    def _follow_departures(
+        self, gone: Sequence[ReadRow], changed: Sequence[Compared], is_sheet: bool
+    ) -> list[ReadRow]:
+        """Answers that left their row may have gone to another. Returns the rows taken back."""
+        departures = [(old, list(old.row.answers)) for old in gone]
+        for row, _, old in changed if not is_sheet else ():
+            if old and (cleared := [at for at in old.row.answers if at not in row.answers]):
+                departures.append((old, cleared))
+        searched, withdrawn = changed if len(departures) <= MAX_SEARCHED else (), []
+        for old, labels in departures:
+            taken = TakenRow(self.store, old)
+            stands, whole = taken.standing, len(labels) == len(old.row.answers)
+            heir = next((e for e in searched if self._inherits(e, taken, stands, labels)), None)
+            if heir is None:
+                if is_sheet and stands.counts:
+                    self.noticed[ANSWER_SHEET, "emptied"].append(stands.student)
+            elif stands.counts and not (is_sheet and len(_arrived(heir, old.row)) == len(labels)):
+                whose = listed(heir.row.owners or heir.row.identity.values())
+                reason = f"{heir.row.place} now has such answers under {whose}, so the id here"
+                taken.hold(labels, f"{reason} may have been wrong.")
+            elif whole:
                 if stands.counts:
-                    self.noticed[row.source, "moved"].append(f"{stands.student} to {row.student}")
-                self._withdraw(old)
-                return True
-        if path == ANSWER_SHEET and self._standing(old).counts:
-            self.noticed[ANSWER_SHEET, "emptied"].append(self._standing(old).student)
-        return False
+                    moved = f"{stands.student} to {heir.row.student or 'a held row'}"
+                    self.noticed[ANSWER_SHEET, "moved"].append(moved)
+                taken.withdraw()
+                withdrawn.append(old)
+        return withdrawn
 
-    def _hold(self, old: ReadRow, row: Submission) -> None:
-        whose = listed(row.owners or row.identity.values())
-        reason = f"{row.place} now gives these answers to {whose}, so its id may have been wrong."
-        for each in filter(None, map(self.store.submission, old.numbers)):
-            self.store.put_submission(replace(each, reason=reason, awaits_roster=False))
-
-    def _withdraw(self, old: ReadRow) -> None:
-        for each in filter(None, map(self.store.submission, old.numbers)):
-            self.store.put_submission(replace(each, discarded=True))
-
-    def _standing(self, old: ReadRow) -> Submission:
-        """The first submission that the row became, as it stands now."""
-        taken = self.store.submission(old.numbers[0])
-        assert taken
-        rivals = filter(None, map(self.store.submission, taken.rivals))
-        return in_force([taken, *rivals], self.store.placements())[0]
-
-    def _repairs(self, old: ReadRow, row: Submission) -> list[str]:
-        """Cells retyped from `1,200` to `1200`. Resaving does that too, so only pending ones."""
-        respelled = [at for at in kept(old.row, row) if old.row.answers[at] != row.answers[at]]
-        if not (unread := [at for at in respelled if not _is_number(old.row.answers[at])]):
-            return []
-        counted = counting(self.store.submissions(row.student))
-        settled = {each.label for each in self.store.rulings(row.student)}
-        return [
-            label
-            for label in unread
-            if label in counted and counted[label].number in old.numbers and label not in settled
-            if _is_number(row.answers[label]) and label not in row.suspect | row.damaged
-        ]
+    def _inherits(
+        self, heir: Compared, taken: TakenRow, stands: Submission, labels: list[str]
+    ) -> bool:
+        """Whether `heir` may be where the answers to `labels` went."""
+        old, row = taken.row, heir.row
+        shared = len(_arrived(heir, old).intersection(labels))
+        if row.owners == stands.owners:
+            # A held row that comes again with its time corrected is replaced.
+            return bool(stands.held) and shared == len(old.answers)
+        if not same_time(old, row) or not (row.sheet or _one_name(old, row)):
+            return False
+        in_place = heir.relation == "new" and row.row == old.row and not row.sheet
+        if shared == len(labels) or (self.same_file and (2 * shared > len(labels) or in_place)):
+            return True
+        return shared > 0 and stands.counts and not row.sheet and taken.replaces_others()
 
     def _with_known_ids(self, rows: Sequence[Submission]) -> list[Submission]:
         """With no roster, an id that has lost or regained its zeros is known by earlier rows."""
@@ -250,6 +258,11 @@ class _Taker:
         same = {id: found[0] for id, found in fits.items() if len(found) == 1}
         return [replace(row, student=same.get(row.student, row.student)) for row in rows]
 
+    def _note_cleared(self, taken: TakenRow, edit: Submission, cleared: Sequence[str]) -> None:
+        counted = {label for each in taken.submissions if each.counts for label in each.answers}
+        if self.same_file and (places := [f"{edit.student} {k}" for k in cleared if k in counted]):
+            self.noticed[edit.source, "cleared" if edit.sheet else "blanked"] += places
+
     def _note_twice(self, compared: Compared) -> None:
         row = compared.row
         above = self.above.get(row.student) if row.student else None
@@ -259,13 +272,18 @@ class _Taker:
         self.above[row.student] = row
 
 
-_CORRECTED = ("student", "name", "version", "identity", "candidates", "reason")
-
-
 def _heading(row: Submission) -> tuple[object, ...]:
     """What a row says besides its answers. A name matters only where there is no roster."""
-    return row.owners, row.version, row.version and row.name, bool(row.reason), bool(row.at)
+    doubts = bool(row.reason), not row.at, bool(row.at_otherwise)
+    return row.owners, row.version, row.version and row.name, doubts
 
 
-def _is_number(text: str) -> bool:
-    return read(text, Prompt("number")).status == "read"
+def _one_name(old: Submission, row: Submission) -> bool:
+    """On an exam in versions, rows that differ in both id and name are two people's."""
+    return not row.version or same_name(old.name, row.name)
+
+
+def _arrived(heir: Compared, old: Submission) -> set[str]:
+    """The parts in which `heir` has newly got the answer that `old` gave."""
+    had = kept(heir.earlier.row, heir.row) if heir.earlier else ()
+    return set(kept(old, heir.row)).difference(had)

@@ -6,6 +6,7 @@ It works on plain JSON, so that it stays right however the records change later.
 import json
 import sqlite3
 from collections import defaultdict
+from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any
 
@@ -45,6 +46,8 @@ def migrate(db: sqlite3.Connection) -> None:
     for student, secret, seat in seats:
         draft = seat.pop("draft", {})
         edits = {label: {"text": text, "at": seat["saved"]} for label, text in draft.items()}
+        # When they were opened was not kept. Work dated after this upgrade is certainly later.
+        seat["saw_solutions"] = datetime.now(UTC).isoformat() if seat.get("saw_solutions") else None
         insert("accounts", student, secret, seat | {"edits": edits, "unsubmitted": list(draft)})
     for row in submissions:
         insert("submissions", row["number"], row.get("student", ""), row)

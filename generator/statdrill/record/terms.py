@@ -28,7 +28,8 @@ class Account(Record, frozen=True):
     finished: bool = False
     """Whether the student gave up their remaining tries to see the solutions."""
     extension: datetime | None = None
-    saw_solutions: bool = False
+    saw_solutions: datetime | None = None
+    """When they opened them."""
     reopened: bool = False
     """Whether the instructor lets them work on, though they have seen the solutions."""
 
@@ -39,7 +40,7 @@ class Account(Record, frozen=True):
 
     @property
     def barred(self) -> bool:
-        return self.saw_solutions and not self.reopened
+        return bool(self.saw_solutions) and not self.reopened
 
 
 class Access(NamedTuple):
@@ -84,7 +85,14 @@ class Terms(Record, frozen=True):
     def closes(self, account: Account) -> datetime | None:
         """The moment after which this student's work is late."""
         end = min(filter(None, (self.deadline, self.released_at)), default=None)
-        return max(end, account.extension) if end and account.extension else end
+        end = max(end, account.extension) if end and account.extension else end
+        seen = account.saw_solutions if account.barred else None
+        return min(filter(None, (end, seen)), default=None)
+
+    def has_late_draft(self, account: Account) -> bool:
+        """Whether it arrived after the student's time was up. It then waits for the instructor."""
+        closes = self.closes(account) if account.held else None
+        return bool(closes and account.saved and account.saved > closes)
 
     def access(self, account: Account, now: datetime) -> Access:
         """Releasing closes the assignment, except for a student whose extension still runs."""

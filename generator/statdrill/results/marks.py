@@ -89,7 +89,7 @@ def parts_of(store: Store) -> dict[str, tuple[Problem, Part]]:
 def class_work(store: Store) -> list[StudentWork]:
     """One for each student on the roster; with versions, for each who appears in the answers."""
     rows: dict[str, list[Submission]] = defaultdict(list)
-    for row in store.submissions():
+    for row in store.submissions() + late_drafts(store):
         for owner in row.owners:
             rows[owner].append(row)
     stems = store.stems()
@@ -107,6 +107,17 @@ def class_work(store: Store) -> list[StudentWork]:
         version = latest.version if latest else ""
         found.append(work._replace(paper=version or next(iter(stems)), version=version))
     return found
+
+
+def late_drafts(store: Store, student: str | None = None) -> list[Submission]:
+    """Drafts that reached the class server too late, as held submissions with no number yet."""
+    terms, late = store.terms, "Late: it reached the class server after the assignment closed."
+    accounts = {student: store.account(student)} if student else store.accounts()
+    return [
+        Submission(student=id, answers=each.draft, at=each.saved, source="saved draft", late=late)
+        for id, each in accounts.items()
+        if terms.has_late_draft(each)
+    ]
 
 
 def _work(
@@ -128,7 +139,7 @@ def marked_paper(store: Store, student: str) -> MarkedPaper:
     paper = store.paper(student)
     assert paper.student
     unclaimed = [row for row in store.submissions("") if student in row.candidates]
-    rows = store.submissions(student) + unclaimed
+    rows = store.submissions(student) + unclaimed + late_drafts(store, student)
     return mark(_work(paper.student, paper.stem, rows, store.rulings(student)), paper)
 
 

@@ -12,6 +12,7 @@ from statdrill.render.html import environment
 from statdrill.results.copying import PossibleCopy, find_copies
 from statdrill.results.items import items, lessons
 from statdrill.results.marks import MarkedPaper, class_work, mark_class, parts_of
+from statdrill.results.review import held_submissions
 from statdrill.results.summary import Summary, rounded_keys, summary
 
 _BINS = 10
@@ -52,7 +53,7 @@ def report(store: Store, summaries: Sequence[Summary], copies: Sequence[Possible
         by_score=sorted((s for s in summaries if s.status == "graded"), key=lambda s: s.score),
         pending=[each for each in summaries if each.status == "pending"],
         absent=[each for each in summaries if each.status == "nothing handed in"],
-        held=sum(bool(row.held) for row in store.submissions()),
+        held=len(held_submissions(store)),
         items=items(summaries, parts),
         lessons=lessons(summaries, list(parts)),
         copies=copies,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from statdrill.errors import listed
 from statdrill.intake.submission import Submission
 from statdrill.record.store import Store
-from statdrill.results.marks import MarkedPaper, class_work, mark_class
+from statdrill.results.marks import MarkedPaper, class_work, late_drafts, mark_class
 
 
 class ReviewItem(NamedTuple):
@@ -38,7 +38,7 @@ def pending_answers(marked: MarkedPaper) -> Iterator[ReviewItem]:
 
 def held_submissions(store: Store) -> list[ReviewItem]:
     versions = store.plan.versions
-    return [_held(row, versions) for row in store.submissions() if row.held]
+    return [_held(row, versions) for row in store.submissions() + late_drafts(store) if row.held]
 
 
 def _held(row: Submission, versions: bool) -> ReviewItem:

@@ -70,6 +70,8 @@ def actions(item: ReviewItem, versions: bool) -> list[str]:
         place = f"{argument(item.student)} {item.label}"
         return [f"read {place} ANSWER", f"mark {place} POINTS"]
     row = item.submission
+    if not row.number:
+        return [f"draft {argument(row.student)} {verb}" for verb in ("accept", "discard")]
     if row.student and not versions:
         return [f"accept {row.number}", f"discard {row.number}"]
     whose = argument(row.candidates[0]) if len(row.candidates) == 1 else "STUDENT"

@@ -68,12 +68,13 @@ def extend() -> Response:
 
 @pages.post("/accept")
 def accept() -> Response | tuple[str, int]:
-    student, shown = request.form["student"], _moment("saved")
+    form, shown = request.form, _moment("saved")
+    student, accepted = form.get("discard") or form["student"], "discard" not in form
     try:
-        _assignment().served(student, g.now).accept_draft(shown)
+        _assignment().served(student, g.now).settle_draft(shown, accepted)
     except UserError:
         return _overview("stale"), 409
-    return see(".overview", did="accept")
+    return see(".overview", did="accept" if accepted else "discard")
 
 
 def _assignment() -> Assignment:
@@ -84,14 +85,15 @@ def _assignment() -> Assignment:
 def _overview(did: str) -> str:
     _assignment().collect_drafts(g.now)
     store = _assignment().store
-    terms, accounts = store.terms, store.accounts()
+    terms, accounts, rows = store.terms, store.accounts(), store.submissions()
     return page(
         "instructor.html",
         terms=terms,
         students=[each for each in store.students() if each.id in accounts],
         accounts=accounts,
         access={id: terms.access(account, g.now) for id, account in accounts.items()},
-        handed_in={row.student for row in store.submissions() if row.counts},
+        handed_in={row.student for row in rows if row.counts},
+        held={row.student for row in rows if row.held},
         class_access=terms.access(Account(), g.now),
         now=g.now,
         most=MAX_TRIES,

@@ -81,6 +81,7 @@ def _page(served: ServedPaper, did: str) -> str:
             for label, each in marked.parts.items()
             if each.pending and each.submission and label not in each.submission.suspect
         ],
+        held=marked.work.held,
         marked=marked if access.verdicts else None,
         did=did,
     )

@@ -1,5 +1,6 @@
 """The actions of `adjust` on answers and submissions."""
 
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 import click
@@ -13,7 +14,7 @@ from statdrill.cli.adjust.action import (
     student_argument,
     table,
 )
-from statdrill.errors import argument
+from statdrill.errors import UserError, argument
 
 if TYPE_CHECKING:
     from statdrill.assignment.assignment import Assignment
@@ -139,6 +140,23 @@ def discard(assignment: "Assignment", submissions: tuple[int, ...]) -> None:
     apply(assignment, Discard(list(submissions)))
 
 
+@action("draft")
+@student_argument
+@click.argument("verb", type=click.Choice(["accept", "discard"], case_sensitive=False))
+def draft(assignment: "Assignment", student: str, verb: str) -> None:
+    """Count or discard what a student saved on the class server and did not hand in.
+
+    \b
+    Example:
+      statdrill adjust hw1 draft s007 accept
+    """
+    served = assignment.served(student, datetime.now(UTC))
+    if not served.account.draft:
+        raise UserError(f"'{student}' has no draft. `list` shows those that are late.")
+    served.settle_draft(served.account.saved, verb == "accept")
+    regrade(assignment, f"The draft of {student} is {verb}ed.")
+
+
 @action("history")
 @student_argument
 def history(assignment: "Assignment", student: str) -> None:
@@ -174,4 +192,4 @@ def undo(assignment: "Assignment", number: int) -> None:
     regrade(assignment, f"Undone: {assignment.undo(number).description}.")
 
 
-ACTIONS = [list_, read, mark, rest, accept, assign, discard, history, undo]
+ACTIONS = [list_, read, mark, rest, accept, assign, discard, draft, history, undo]
