@@ -14,7 +14,7 @@ from statdrill.authoring.template import ModelSpec
 from statdrill.errors import UserError
 from statdrill.model.design import Contrast, Model
 from statdrill.model.queries import Queries
-from statdrill.model.symbolic import Writer
+from statdrill.model.writer import Writer
 
 LEVELS = {"a": ["A1", "A2", "A3"], "b": ["B1", "B2", "B3", "B4"], "c": ["C1", "C2"]}
 FORMULAS = [

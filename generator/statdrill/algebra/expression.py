@@ -74,13 +74,23 @@ def walk(expr: Expr) -> Iterator[Expr]:
 
 def names(expr: Expr) -> list[str]:
     """The names used, once each, in reading order."""
-    return list(dict.fromkeys(item for item in walk(expr) if isinstance(item, str)))
+    found: dict[str, None] = {}
+    _gather_names((expr,), found)
+    return list(found)
+
+
+def _gather_names(exprs: tuple[Expr, ...], found: dict[str, None]) -> None:
+    for expr in exprs:
+        if type(expr) is str:
+            found[expr] = None
+        elif type(expr) is Node:
+            _gather_names(expr.args, found)
 
 
 def substitute(expr: Expr, replacements: Mapping[str, Expr]) -> Expr:
     """Put expressions in the place of names, simplifying nothing."""
     if isinstance(expr, Node):
-        return Node(expr.op, tuple(substitute(arg, replacements) for arg in expr.args))
+        return Node(expr.op, tuple([substitute(arg, replacements) for arg in expr.args]))
     return replacements.get(expr, expr) if isinstance(expr, str) else expr
 
 

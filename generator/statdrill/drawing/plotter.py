@@ -9,6 +9,7 @@ from statdrill.algebra.numbers import Q
 from statdrill.authoring.template import PlotSpec, SeriesSpec
 from statdrill.drawing.family import Family
 from statdrill.errors import UserError, located
+from statdrill.model.polynomial import polynomial
 from statdrill.problem import Plot, Series
 
 _CURVE_STEPS = 24
@@ -63,7 +64,7 @@ class _Series:
         if spec.curve is not None and over and not spec.points:
             self.curve = family.number(spec.curve, [plot.along])
             self.over = [family.number(end) for end in over]
-            self.steps = 1 if family.solver.is_line(self.curve, plot.along) else _CURVE_STEPS
+            self.steps = 1 if polynomial(self.curve).is_line(plot.along) else _CURVE_STEPS
         elif spec.curve is not None or not spec.points:
             raise UserError("give either `points`, or a `curve` and the range it runs `over`.")
 

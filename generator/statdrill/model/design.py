@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from functools import reduce
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, Node, names, node, substitute, walk
@@ -113,12 +114,18 @@ class Model:
     def entry(self, column: Column, cell: Mapping[str, str], at: Mapping[str, Expr]) -> Expr:
         """The design matrix's entry. A factor left out of `cell` is at its reference level."""
         factors: list[Expr] = [
-            piece.codes[cell.get(piece.factor, self.reference[piece.factor])]
-            if isinstance(piece, Contrast)
-            else substitute(piece, at)
+            self._code(piece, cell) if isinstance(piece, Contrast) else substitute(piece, at)
             for piece in column.pieces
         ]
         return reduce(lambda a, b: node("*", a, b), factors) if factors else ONE
+
+    def code(self, column: Column, cell: Mapping[str, str]) -> Q:
+        """The entry with every covariate left out: the product of the factors' codes."""
+        contrasts = [piece for piece in column.pieces if isinstance(piece, Contrast)]
+        return prod((self._code(each, cell) for each in contrasts), start=ONE)
+
+    def _code(self, contrast: Contrast, cell: Mapping[str, str]) -> Q:
+        return contrast.codes[cell.get(contrast.factor, self.reference[contrast.factor])]
 
     def design(self, predictors: Expr) -> list[Column]:
         """The columns that the right side of a formula gives."""

@@ -12,7 +12,8 @@ from statdrill.algebra.syntax import parse, unparse
 from statdrill.errors import UserError, located
 from statdrill.model import arguments, symbolic
 from statdrill.model.design import Contrast, Model
-from statdrill.model.symbolic import Writer, to_sympy
+from statdrill.model.symbolic import from_sympy, to_sympy
+from statdrill.model.writer import Writer
 
 Resolve = Callable[[Expr], Expr]
 
@@ -48,7 +49,7 @@ class Queries:
                 gap = symbolic.multiplied_out(self._eta(cell, {}) - main._eta(cell, {}))
                 # Each product of covariates, such as x * w, must cancel by itself.
                 equations += gap.as_coefficients_dict(*covariates).values() if covariates else [gap]
-        found = symbolic.solve_linear(equations, [self.prefix + name for name in self.forms])
+        found = symbolic.solve_linear(tuple(equations), tuple(self.prefix + b for b in self.forms))
         self.forms = {name: found[self.prefix + name] for name in self.forms}
         self.solved = True
 
@@ -57,7 +58,7 @@ class Queries:
         shown = [name for name in self.forms if name not in self.model.spec.withheld]
         if free := sorted(self.free()):
             raise UserError(f"the model is printed, but what is given leaves {free[0]} free.")
-        exact = {self.prefix + name: self.writer.write(self.forms[name]) for name in shown}
+        exact = {self.prefix + name: self.coefficient(name) for name in shown}
         self.forms |= {name: sympy.Symbol(self.prefix + name) for name in shown}
         self.printed = True
         return exact
@@ -70,7 +71,7 @@ class Queries:
 
     def eta(self, *args: Expr) -> Expr:
         """The linear predictor at the levels named and the values given as `x=2`."""
-        return self.writer.write(self._eta(*self._point(args)))
+        return self._written(self._eta(*self._point(args)))
 
     def mean(self, *args: Expr) -> Expr:
         if self.model.link == "identity":
@@ -79,7 +80,7 @@ class Queries:
         return odds if self.model.link == "log" else node("/", odds, node("+", ONE, odds))
 
     def odds(self, *args: Expr) -> Expr:
-        return self.writer.write(sympy.exp(symbolic.multiplied_out(self._eta(*self._point(args)))))
+        return self._written(sympy.exp(symbolic.multiplied_out(self._eta(*self._point(args)))))
 
     def link(self, *args: Expr) -> Expr:
         """A mean on the scale of the linear predictor."""
@@ -97,7 +98,10 @@ class Queries:
 
     def coef(self, *args: Expr) -> Expr:
         """`coef()` is the intercept, `coef(B)` an indicator's, `coef(x, B)` an interaction's."""
-        return self.writer.write(self.forms[self.column(args)])
+        return self.coefficient(self.column(args))
+
+    def coefficient(self, name: str) -> Expr:
+        return self._written(self.forms[name])
 
     def se(self, *args: Expr) -> Expr:
         """The standard error of `coef(*args)`, as the summary prints it."""
@@ -129,13 +133,9 @@ class Queries:
         """The derivative of the linear predictor in the covariate named first."""
         covariate = arguments.slope(self.model, args).covariate
         cell, at = self._point(args[1:])
-        form = self._eta(cell, {}).diff(sympy.Symbol(covariate))
-        if form.has(sympy.Derivative):
-            raise UserError(
-                "slope() cannot see through abs, min, max or round. Write it with coef()."
-            )
+        form = symbolic.differentiated(self._eta(cell, {}), covariate)
         values = {sympy.Symbol(name): to_sympy(value) for name, value in at.items()}
-        return self.writer.write(form.xreplace(values))
+        return self._written(form.xreplace(values))
 
     def columns(self, *formula: Expr) -> Expr:
         """How many columns the design matrix has, for this model or for the formula given."""
@@ -157,6 +157,9 @@ class Queries:
     def cells(self, *_: Expr) -> Expr:
         """How many combinations of levels were observed."""
         return Q(len(self.model.cells()))
+
+    def _written(self, form: Any) -> Expr:
+        return from_sympy(form, self.writer)
 
     def _eta(self, cell: Mapping[str, str], at: Mapping[str, Expr]) -> Any:
         model = self.model

@@ -26,8 +26,10 @@ from statdrill.errors import UserError, located, suggest
 from statdrill.kinds import kind_of
 from statdrill.model import arguments
 from statdrill.model.design import Model
+from statdrill.model.polynomial import polynomial
 from statdrill.model.queries import Queries
-from statdrill.model.symbolic import Writer, multiplied_out, to_sympy
+from statdrill.model.symbolic import from_sympy, multiplied_out, to_sympy
+from statdrill.model.writer import Writer
 
 
 def models(template: Template) -> dict[str, Model]:
@@ -100,6 +102,9 @@ class Solver:
         return self.written(formula)
 
     def is_line(self, expr: Expr, variable: str) -> bool:
+        if polynomial(expr).is_line(variable):
+            return True
+        # It may still be one in disguise, such as log(exp(x)).
         x = sympy.Symbol(variable)
         return x not in multiplied_out(to_sympy(expr).diff(x)).free_symbols
 
@@ -130,7 +135,7 @@ class Solver:
         if owner in self.lines and own in ("intercept", "slope"):
             return name
         if (queries := self.queries.get(owner + dot)) and own in queries.forms:
-            return self.writer.write(queries.forms[own])
+            return queries.coefficient(own)
         known = {*self.quantities, *self.variables, *self.constants}
         raise UserError(f"unknown name '{name}'. {suggest(name, known)}")
 
@@ -151,7 +156,7 @@ class Solver:
             case Node("simplified", (inner,)):
                 return self._simplified(self.resolve(inner))
             case Node("estimable", (inner,)):
-                form = self.writer.write(to_sympy(self.resolve(inner)))
+                form = from_sympy(to_sympy(self.resolve(inner)), self.writer)
                 return ZERO if self.free & set(names(form)) else ONE
             case Node("=" | ":" | "root" | "estimable", _):
                 raise UserError(f"cannot use '{unparse(call)}' here. See the template reference.")
@@ -181,11 +186,11 @@ class Solver:
         if not self.is_line(line, variable):
             raise UserError(f"root() needs an expression that is linear in {variable}.")
         intercept = self._simplified(substitute(line, {variable: ZERO}))
-        slope = self.writer.write(to_sympy(line).diff(sympy.Symbol(variable)))
+        slope = from_sympy(to_sympy(line).diff(sympy.Symbol(variable)), self.writer)
         return node("neg", node("/", intercept, slope))
 
     def _simplified(self, expr: Expr) -> Expr:
-        expr = self.writer.write(to_sympy(expr))
+        expr = from_sympy(to_sympy(expr), self.writer)
         if free := sorted(self.free & set(names(expr))):
             raise UserError(
                 f"this cannot be estimated: what is given leaves {free[0]} free. "

@@ -1,19 +1,17 @@
-"""The bridge to sympy. Trees go in and come back in the order that a teacher would write them."""
+"""The bridge to sympy: our expressions into its forms, and back."""
 
-from collections.abc import Collection, Sequence
-from functools import cache, lru_cache, reduce
-from math import lcm
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
-from statdrill.algebra.expression import MAX_BITS, Expr, Node, evaluate, grouped, names, node
+from statdrill.algebra.expression import MAX_BITS, Expr, Node, evaluate, names, node
 from statdrill.algebra.numbers import ONE, Q
 from statdrill.errors import UserError
-
-MAX_TERMS = 2000
-"""How many terms an expression may have once multiplied out."""
+from statdrill.model.polynomial import MAX_TERMS, TOO_LARGE, Polynomial
+from statdrill.model.writer import Writer
 
 _MAX_POWER = 10_000
 
@@ -46,10 +44,11 @@ _OPERATIONS: dict[str, Any] = {
 }
 
 
+@lru_cache(maxsize=4096)
 def to_sympy(expr: Expr) -> Any:
     """Functions that are not algebra, such as `round`, stay opaque."""
     if _terms(expr) > MAX_TERMS:
-        raise UserError("the expression is too large to solve. Use lower powers or fewer terms.")
+        raise UserError(TOO_LARGE)
     return _convert(expr)
 
 
@@ -77,7 +76,8 @@ def _terms(expr: Expr) -> int:
     return min(int(size), MAX_TERMS + 1)
 
 
-def solve_linear(equations: Sequence[Any], unknowns: Sequence[str]) -> dict[str, Any]:
+@lru_cache(maxsize=64)
+def solve_linear(equations: tuple[Any, ...], unknowns: tuple[str, ...]) -> dict[str, Any]:
     """Each unknown from `equations == 0`. One that they leave free stays in the solution."""
     try:
         solutions = sympy.linsolve(list(equations), [sympy.Symbol(name) for name in unknowns])
@@ -97,95 +97,59 @@ def rank(rows: Sequence[Sequence[Q]]) -> int:
 
 @lru_cache(maxsize=4096)
 def multiplied_out(form: Any) -> Any:
+    if not _has_brackets(form):
+        return form
     return form.expand(power_base=False, power_exp=False, log=False, basic=False)
 
 
-class Writer:
-    """Turns sympy's forms into trees: (b2 - b1) + (b5 - b4) x, and not -b1 - b4 x + b2 + b5 x."""
-
-    def __init__(self, order: Sequence[str], coefficients: Collection[str]) -> None:
-        self.order = {name: index for index, name in enumerate(order)}
-        self.coefficients = {sympy.Symbol(name) for name in coefficients}
-        self.write = cache(self._write)
-
-    def _write(self, form: Any) -> Expr:
-        if not any(power.exp.is_negative for power in form.atoms(sympy.Pow)):
-            form = multiplied_out(form)
-        return self._tree(form)
-
-    def _tree(self, form: Any) -> Expr:
-        if form.is_Rational:
-            return Q(int(form.p), int(form.q))
-        if form.is_Symbol:
-            return str(form.name)
-        if form.is_Add:
-            return self._sum(form)
-        if form.is_Mul or (form.is_Pow and form.exp.is_negative):
-            return self._product(form)
-        if form.is_Pow:
-            if form.exp == sympy.S.Half:
-                return node("sqrt", self._tree(form.base))
-            return node("^", self._tree(form.base), self._tree(form.exp))
-        if form == sympy.E:
-            return node("exp", ONE)
-        if form.is_Function:
-            return node(form.func.__name__, *map(self.write, form.args))
-        raise UserError("the expression has no value: it divides by zero or is not a real number.")
-
-    def _position(self, form: Any) -> tuple[list[int], str]:
-        found = sorted(self.order.get(each.name, len(self.order)) for each in form.free_symbols)
-        return found, "" if len(self.order) not in found else str(form)
-
-    def _sum(self, form: Any) -> Expr:
-        scale = lcm(*(int(term.as_coeff_Mul()[0].q) for term in form.args))
-        if scale > 1:
-            whole = sympy.Add(*(term * scale for term in form.args))
-            return node("/", self._tree(whole), Q(scale))
-        groups: dict[Any, list[Any]] = {}
-        for term in sorted(form.args, key=self._position):
-            factors = sympy.Mul.make_args(term)
-            rest = [f for f in factors if not f.is_Number and f not in self.coefficients]
-            key = sympy.Mul(*rest) if len(rest) < len(factors) else term
-            shared = sympy.Mul.make_args(key)
-            groups.setdefault(key, []).append(sympy.Mul(*(f for f in factors if f not in shared)))
-        pieces = []
-        for key, terms in groups.items():
-            negative = all(map(_negative, terms))
-            signed = [(_negative(t) != negative, -t if _negative(t) else t) for t in terms]
-            if len(terms) == 1:
-                pieces.append((negative, self._tree(signed[0][1] * key)))
-                continue
-            inner = _joined([(minus, self._tree(term)) for minus, term in signed])
-            inner = grouped(inner) if key == 1 and len(groups) > 1 else inner
-            pieces.append((negative, inner if key == 1 else node("*", inner, self._tree(key))))
-        return _joined(pieces)
-
-    def _product(self, form: Any) -> Expr:
-        number, rest = form.as_coeff_Mul()
-        top: list[Expr] = [Q(abs(int(number.p)))] if abs(number.p) != 1 else []
-        bottom: list[Expr] = [Q(int(number.q))] if number.q != 1 else []
-        for factor in sorted(sympy.Mul.make_args(rest), key=self._position):
-            if factor.is_Pow and factor.exp.is_negative:
-                bottom.append(self._tree(1 / factor))
-            else:
-                top.append(self._tree(factor))
-        tree = _times(top or [ONE])
-        tree = node("/", tree, _times(bottom)) if bottom else tree
-        return node("neg", tree) if number < 0 else tree
+def _has_brackets(form: Any) -> bool:
+    """Whether a sum is multiplied or raised. Looking is much quicker than `expand`."""
+    opens = form.is_Mul or form.is_Pow
+    return any((opens and each.is_Add) or _has_brackets(each) for each in form.args)
 
 
-def _negative(term: Any) -> bool:
-    return bool(term.as_coeff_Mul()[0].p < 0)
+@lru_cache(maxsize=1024)
+def derivative(expr: Expr, x: str) -> Expr:
+    return from_sympy(differentiated(to_sympy(expr), x), Writer([], []))
 
 
-def _times(factors: Sequence[Expr]) -> Expr:
-    return reduce(lambda a, b: node("*", a, b), factors)
+def differentiated(form: Any, x: str) -> Any:
+    found = form.diff(sympy.Symbol(x))
+    if found.has(sympy.Derivative):
+        raise UserError("slope() cannot see through abs, min, max or round. Write it with coef().")
+    return found
 
 
-def _joined(pieces: Sequence[tuple[bool, Expr]]) -> Expr:
-    """The sum of (is subtracted, term), with the added terms first."""
-    (minus, tree), *rest = sorted(pieces, key=lambda piece: piece[0])
-    tree = node("neg", tree) if minus else tree
-    for minus, term in rest:
-        tree = node("-" if minus else "+", tree, term)
-    return tree
+@lru_cache(maxsize=4096)
+def from_sympy(form: Any, writer: Writer) -> Expr:
+    """Multiplied out, unless it has a denominator."""
+    divides = any(power.exp.is_negative for power in form.atoms(sympy.Pow))
+    return _tree(form if divides else multiplied_out(form), writer)
+
+
+def _tree(form: Any, writer: Writer) -> Expr:
+    terms = []
+    for term in sympy.Add.make_args(form):
+        weight, rest = term.as_coeff_Mul(rational=True)
+        factors = [_factor(each, writer) for each in sympy.Mul.make_args(rest) if each != 1]
+        terms.append((frozenset(factors), Q(int(weight.p), int(weight.q))))
+    return writer.write(Polynomial(terms))
+
+
+def _factor(form: Any, writer: Writer) -> tuple[Expr, int]:
+    """A factor of a product, with 1 if it multiplies and -1 if it divides."""
+    if form.is_Symbol:
+        return str(form.name), 1
+    if form.is_Add:
+        return _tree(form, writer), 1
+    if form.is_Pow and form.exp.is_negative:
+        return _tree(1 / form, writer), -1
+    if form.is_Pow and form.exp == sympy.S.Half:
+        return node("sqrt", _tree(form.base, writer)), 1
+    if form.is_Pow:
+        return node("^", _tree(form.base, writer), _tree(form.exp, writer)), 1
+    if form == sympy.E:
+        return node("exp", ONE), 1
+    if form.is_Function:
+        return node(form.func.__name__, *(from_sympy(each, writer) for each in form.args)), 1
+    raise UserError("the expression has no value: it divides by zero or is not a real number.")

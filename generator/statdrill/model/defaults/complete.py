@@ -23,7 +23,7 @@ from statdrill.model.defaults.routes import Known
 from statdrill.model.design import Model
 from statdrill.model.queries import Queries
 from statdrill.model.solver import models, place_of
-from statdrill.model.symbolic import Writer
+from statdrill.model.writer import Writer
 
 _WITH_ERRORS = ("errors", "summary")
 

@@ -4,39 +4,26 @@ The algebra is on the scale of the linear predictor. `eta` is the quantity asked
 `intercept`, `trend` and the rest are its pieces, so that a mistake is a piece left out or misused.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import lru_cache, partial
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial, reduce
 from math import prod
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-import sympy
-
-from statdrill.algebra.expression import Expr, Node, evaluate, names
-from statdrill.algebra.numbers import ONE
+from statdrill.algebra.expression import Expr, Node, evaluate, names, node, substitute
+from statdrill.algebra.numbers import ONE, ZERO, Q
 from statdrill.algebra.syntax import parse, unparse
 from statdrill.authoring.expand import Shape
 from statdrill.model.arguments import Arguments, Point
 from statdrill.model.design import Column, Contrast, Model
+from statdrill.model.polynomial import Polynomial, number, polynomial, total
 from statdrill.model.queries import Queries
-from statdrill.model.symbolic import multiplied_out, to_sympy
+from statdrill.model.symbolic import derivative
+from statdrill.model.writer import Writer
 
-Sum: TypeAlias = Callable[[], Any]
+Sum: TypeAlias = Callable[[], Polynomial]
 """A sum of coefficients, not worked out until it is called."""
 PIECES = ("intercept", "trend", "product", "shift", "joint", "tilt")
 """The kinds of column: constant, x, x:z, a level, two levels together, and x with a level."""
-
-
-@lru_cache(maxsize=4096)
-def form_of(expr: Expr) -> Any:
-    """Multiplied out for sympy. A decimal or a call stays whole, as a symbol named for its text."""
-
-    def whole(item: Expr) -> Expr:
-        if isinstance(item, Node):
-            algebra = item.op in ("+", "-", "*", "/", "^", "neg", "group", "log", "exp", "sqrt")
-            return Node(item.op, tuple(map(whole, item.args))) if algebra else unparse(item)
-        return item if isinstance(item, str) or item.denominator == 1 else unparse(item, 9)
-
-    return multiplied_out(to_sympy(whole(expr)))
 
 
 def about_model(model: Model) -> Shape:
@@ -88,6 +75,8 @@ class Algebra:
         if takes == "term":
             name = queries.column(arguments.term)
             self.column = next(each for each in self.model.columns if each.name == name)
+        self._coefficients = {name: polynomial(queries.coefficient(name)) for name in queries.forms}
+        self._coefficients["offset"] = number(ONE)
         self.weights = self._weights(self.points)
         self.form = self._total(self.weights)
 
@@ -98,13 +87,15 @@ class Algebra:
         model, (first, second, covariate, *_) = self.model, self.arguments
         sums = self._pieces()
         sums |= self._of_coefficient(self.column) if self.column else self._of_points()
-        facts: Shape = {name: self._text(sums[name]()) for name in sums if name in wanted}
+        facts: Shape = {
+            name: _as_fact(sums[name](), self.queries.writer) for name in sums if name in wanted
+        }
         x = self.arguments.slots(model)["x"]
         compared = self.compared_factors()
         away = [f for f, level in first.cell.items() if level != model.reference[f]]
         return facts | {
-            "free": sum(self.form.has(sympy.Symbol(name)) for name in model.variables),
-            "terms": len(sympy.Add.make_args(self.form)),
+            "free": len(self.form.names.intersection(model.variables)),
+            "terms": len(self.form) or 1,
             "corners": int(len(first.cell) == len(away) == 2),
             "curve": self._curve(x),
             "x_at": unparse(first.at[x], 9) if x in first.at else 0,
@@ -139,20 +130,23 @@ class Algebra:
         others = tuple(x for x in model.variables if x != self.arguments.covariate)
         x = self.arguments.slots(model)["x"]
 
-        def piece(name: str, weight: Callable[[Column], Any]) -> Sum:
+        def piece(name: str, weight: Callable[[Column], Polynomial]) -> Sum:
             columns = [c for c in model.columns if piece_of(model, c) == name]
             return lambda: self._total({c.name: weight(c) for c in columns})
 
         return {
             "eta": lambda: self.form,
-            "offset": lambda: self.weights.get("offset", sympy.S.Zero),
+            "offset": lambda: self.weights.get("offset", Polynomial()),
             "constant": self._coefficient(()),
             "own_coefficient": self._coefficient((self.arguments.covariate,)),
             "other_coefficient": self._coefficient(others[:1]),
             "log_coefficient": self._coefficient((Node("log", (x,)),)),
             "square_coefficient": self._coefficient((Node("^", (x, ONE + ONE)),)),
-            "own_shift": piece("shift", lambda c: to_sympy(model.entry(c, first.cell, {}))),
-            **{name: piece(name, lambda c: self.weights.get(c.name, 0)) for name in PIECES},
+            "own_shift": piece("shift", lambda c: number(model.code(c, first.cell))),
+            **{
+                name: piece(name, lambda c: self.weights.get(c.name, Polynomial()))
+                for name in PIECES
+            },
             **{f"{name}_coefficients": piece(name, self._code) for name in PIECES},
         }
 
@@ -188,54 +182,55 @@ class Algebra:
 
     def _coefficient(self, pieces: tuple[Contrast | Expr, ...]) -> Sum:
         """That of the column with these pieces, or 0 if the model has none."""
-        return lambda: self._total({c.name: 1 for c in self.model.columns if c.pieces == pieces})
+        found = [column.name for column in self.model.columns if column.pieces == pieces]
+        return lambda: total(self._coefficients[name] for name in found)
 
     def _as_line(self, name: str, sum_: Sum) -> dict[str, Sum]:
-        x = sympy.Symbol(self.arguments.slots(self.model)["x"])
+        x = self.arguments.slots(self.model)["x"]
         return {
-            f"{name}_at_zero": lambda: sum_().xreplace({x: sympy.S.Zero}),
-            f"{name}_slope": lambda: sum_().diff(x),
+            f"{name}_at_zero": lambda: sum_().intercept(x),
+            f"{name}_slope": lambda: sum_().slope(x),
         }
 
-    def _without_interactions(self, point: Point) -> Any:
+    def _without_interactions(self, point: Point) -> Polynomial:
         weights = self._weights([(1, point)])
         crossed = {column.name for column in self.model.columns if len(column.pieces) > 1}
-        return self._total({name: weights[name] for name in weights.keys() - crossed})
+        return self._total({name: weights[name] for name in weights if name not in crossed})
 
-    def _in_brackets(self, point: Point) -> Any:
+    def _in_brackets(self, point: Point) -> Polynomial:
         """For the working: a value such as x + k is not multiplied out."""
         kept = {x: unparse(value, 9) for x, value in point.at.items() if isinstance(value, Node)}
         return self._at(Point(point.cell, {**point.at, **kept}))
 
-    def _weights(self, points: list[tuple[int, Point]], straight: bool = False) -> dict[str, Any]:
+    def _weights(
+        self, points: list[tuple[int, Point]], straight: bool = False
+    ) -> dict[str, Polynomial]:
         """With `straight`, as if no covariate were logged or squared."""
         if self.column:
-            return {self.column.name: sympy.S.One}
-        weights: dict[str, Any] = {}
-        for sign, point in points:
-            values = {sympy.Symbol(name): form_of(value) for name, value in point.at.items()}
-            for name, entry in self._entries(point, straight):
-                if self.takes in ("slope", "slopes"):
-                    entry = entry.diff(sympy.Symbol(self.arguments.covariate))
-                weights[name] = weights.get(name, 0) + sign * entry.xreplace(values)
-        return {name: multiplied_out(weight) for name, weight in weights.items()}
+            return {self.column.name: number(ONE)}
+        weights = {}
+        for column in self.model.columns:
+            numeric = [piece for piece in column.pieces if not isinstance(piece, Contrast)]
+            if (
+                straight
+                and len(own := covariates_of(self.model, column)) == len(column.pieces) == 1
+            ):
+                numeric = [own[0]]
+            product = reduce(partial(node, "*"), numeric) if numeric else ONE
+            codes = [(sign * self.model.code(column, point.cell), point) for sign, point in points]
+            weights[column.name] = self._weighted(product, codes)
+        return weights | {"offset": self._weighted(self.model.offset, points)}
 
-    def _entries(self, point: Point, straight: bool) -> Iterator[tuple[str, Any]]:
-        model = self.model
-        for column in model.columns:
-            if straight and len(own := covariates_of(model, column)) == len(column.pieces) == 1:
-                yield column.name, sympy.Symbol(own[0])
-            else:
-                yield column.name, to_sympy(model.entry(column, point.cell, {}))
-        yield "offset", to_sympy(model.offset)
+    def _weighted(self, expr: Expr, points: Sequence[tuple[Q | int, Point]]) -> Polynomial:
+        """The sum, over the points, of each one's weight times `expr` there, or times its slope."""
+        if self.takes in ("slope", "slopes"):
+            expr = derivative(expr, self.arguments.covariate)
+        return total(number(Q(n)) * polynomial(substitute(expr, p.at)) for n, p in points if n)
 
-    def _code(self, column: Column) -> Any:
+    def _code(self, column: Column) -> Polynomial:
         """The column's weight if its covariates counted for 1."""
-        if not self.weights.get(column.name):
-            return 0
-        levels = column._replace(pieces=tuple(p for p in column.pieces if isinstance(p, Contrast)))
-        codes = [s * to_sympy(self.model.entry(levels, p.cell, {})) for s, p in self.points]
-        return sum(codes) or codes[0]
+        codes = [sign * self.model.code(column, point.cell) for sign, point in self.points]
+        return number((sum(codes, ZERO) or codes[0]) if self.weights.get(column.name) else ZERO)
 
     def _curve(self, x: str) -> str:
         """How x enters the model, if not in a straight line."""
@@ -244,22 +239,20 @@ class Algebra:
         kinds: dict[Expr, str] = {parse(f"log({x})"): "log", parse(f"{x}^2"): "square"} if x else {}
         return kinds.get(bent[0], "other") if bent else ""
 
-    def _moved(self, levels: Mapping[str, str]) -> Any:
+    def _moved(self, levels: Mapping[str, str]) -> Polynomial:
         points = [(sign, Point({**p.cell, **levels}, p.at)) for sign, p in self.points]
         return self._total(self._weights(points))
 
-    def _at(self, point: Point) -> Any:
+    def _at(self, point: Point) -> Polynomial:
         return self._total(self._weights([(1, point)]))
 
-    def _total(self, weights: Mapping[str, Any]) -> Any:
-        forms = self.queries.forms
-        return multiplied_out(sympy.Add(*(forms.get(k, 1) * w for k, w in weights.items())))
+    def _total(self, weights: Mapping[str, Polynomial]) -> Polynomial:
+        return total(self._coefficients[name] * each for name, each in weights.items() if each)
 
-    def _text(self, form: Any) -> str | int:
-        """0 stays a number, so that `when` can test for it. So does what rests on log(0)."""
-        if form == 0 or form.has(sympy.zoo, sympy.nan):
-            return 0
-        return unparse(self.queries.writer.write(form), 9)
+
+def _as_fact(sum_: Polynomial, writer: Writer) -> str | int:
+    """0 stays a number, so that `when` can test for it."""
+    return unparse(writer.write(sum_), 9) if sum_ else 0
 
 
 def about_refit(main: Queries, new: Queries, column: Column | None) -> Shape:
@@ -272,14 +265,14 @@ def about_refit(main: Queries, new: Queries, column: Column | None) -> Shape:
         for old in main.model.columns:
             if _identity(main.model, old) == _identity(new.model, column):
                 facts["before"] = old.name
-        form = new.forms[column.name]
-        flip = {mean: -mean for each in means.values() for mean in to_sympy(each).free_symbols}
-        mirrored = (
-            form.xreplace(flip) if means else 2 * to_sympy(parse(str(facts["before"]))) - form
-        )
-        facts["mirrored"] = unparse(new.writer.write(mirrored), 9)
-        if crossed := [term for term in sympy.Add.make_args(form) if sum(map(term.has, flip)) > 1]:
-            facts["cross_term"] = unparse(new.writer.write(sympy.Add(*crossed)), 9)
+        exact = new.coefficient(column.name)
+        flip = {mean: node("neg", mean) for each in means.values() for mean in names(each)}
+        mirrored = substitute(exact, flip)
+        if not means:
+            mirrored = node("-", node("*", Q(2), parse(str(facts["before"]))), exact)
+        facts["mirrored"] = _as_fact(polynomial(mirrored), new.writer)
+        crossed = [t for t in polynomial(exact).each_term() if len(t.names & flip.keys()) > 1]
+        facts["cross_term"] = _as_fact(total(crossed), new.writer)
     return facts
 
 

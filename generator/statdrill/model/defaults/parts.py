@@ -4,8 +4,6 @@ import random
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-import sympy
-
 from statdrill.algebra.expression import (
     OPERATIONS,
     Expr,
@@ -26,8 +24,8 @@ from statdrill.kinds import KINDS
 from statdrill.model import arguments
 from statdrill.model.defaults import facts, phrases
 from statdrill.model.defaults.routes import Known, on_scale
+from statdrill.model.polynomial import polynomial
 from statdrill.model.queries import Queries
-from statdrill.model.symbolic import multiplied_out
 
 SENTENCES = ("ask", "method", "result", "check")
 _LINK_SCALES = {"identity": "linear", "log": "exp", "logit": "probability"}
@@ -67,7 +65,7 @@ class Part:
         kind = KINDS.get(self.table.get("kind", ""))
         free = kind.free_names(self.table.get("variable", "")) if kind else []
         self.line = free[0] if free else None
-        if self.line and algebra.form.diff(x := sympy.Symbol(self.line)).has(x):
+        if self.line and not algebra.form.is_line(x := self.line):
             raise UserError(f"this is not a straight line in {x}. Give it a value, as in {x}=2.")
         self._hidden = set(models[""].model.spec.withheld) if "" in models else set()
         self._formulas: dict[str, Expr] = {}
@@ -80,13 +78,12 @@ class Part:
     def known(self) -> Iterator[Known]:
         """What a student has in hand after answering."""
         if self.scale:
-            form = facts.form_of(parse(str(self.entry["linear"])))
+            form = polynomial(parse(str(self.entry["linear"])))
             if not self.line:
                 yield Known(self.name, self.scale, form)
                 return
-            x = sympy.Symbol(self.line)
-            yield Known(f"{self.name}.intercept", "linear", form.xreplace({x: sympy.S.Zero}))
-            yield Known(f"{self.name}.slope", "linear", multiplied_out(form.diff(x)))
+            yield Known(f"{self.name}.intercept", "linear", form.intercept(self.line))
+            yield Known(f"{self.name}.slope", "linear", form.slope(self.line))
 
     def completed(self, own: Mapping[str, Any], known: list[Known]) -> dict[str, Any]:
         """The author's table over the defaults. `known` is what the earlier parts give."""
@@ -144,7 +141,7 @@ class Part:
                 return expr
             if expr.op not in scales:
                 return Node(expr.op, tuple(map(visit, expr.args)))
-            form, scale = facts.form_of(expr.args[0]), scales[expr.op]
+            form, scale = polynomial(expr.args[0]), scales[expr.op]
             done = on_scale(form, scale, self.queries.writer, known, start)
             # Coefficients that are solved for are simplified again once the solver has put them in.
             return done if self.queries.printed or scale != "linear" else node("simplified", done)
@@ -209,7 +206,7 @@ class Part:
                 expr = self.solved(formula, known, start)
                 if self.scale == "linear" and self.queries.printed:
                     # What cancels is no part of the route, and may not even be printed.
-                    shorter = parse(unparse(writer.write(facts.form_of(expr))))
+                    shorter = parse(unparse(writer.write(polynomial(expr))))
                     expr = min(expr, shorter, key=lambda each: len(names(each)))
                 if self.usable(expr) and (used := earlier.intersection(names(expr))):
                     routes.setdefault(frozenset(used), unparse(self._written_out(expr)))

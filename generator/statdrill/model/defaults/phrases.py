@@ -93,7 +93,7 @@ def about_query(algebra: Algebra, printer: Printer) -> Shape:
     shared = [factor for factor in model.factors if factor not in factors]
     named = [f for f in shared if f in first.cell or algebra.depends_on(f)]
     at = [(x, first.at[x]) for x in model.variables if x in first.at and x not in changed]
-    free = {symbol.name for symbol in algebra.form.free_symbols}
+    free = algebra.form.names
     held = [x for x in model.variables if x not in {*first.at, *free, arguments.covariate}]
     held += [factor for factor in shared if factor not in named]
     for name, chosen, fixed in (("where", named, held), ("everywhere", shared, [])):

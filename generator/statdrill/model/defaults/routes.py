@@ -6,15 +6,16 @@ way in if putting it in leaves fewer terms to add: here, one that was exp(b1 k).
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
-
-import sympy
+from itertools import product
+from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, node, substitute
 from statdrill.algebra.numbers import ONE
 from statdrill.algebra.syntax import parse
-from statdrill.model.symbolic import Writer
+from statdrill.model.polynomial import Polynomial, number, polynomial
+from statdrill.model.writer import Writer
 
+_ONCE = number(ONE)
 # For each scale but the linear: the answer from exp(eta), and exp(eta) from the answer.
 _SCALES = {
     "exp": ("value", "value"),
@@ -28,43 +29,43 @@ class Known(NamedTuple):
 
     name: str
     scale: str
-    form: Any
+    form: Polynomial
 
 
 def on_scale(
-    form: Any,
+    form: Polynomial,
     scale: str,
     writer: Writer,
     known: Sequence[Known] = (),
     start: Known | None = None,
 ) -> Expr:
     """The sum on a scale, with `start` put in if it helps, and then whatever else is known."""
-    used, rest = _put_in(form, known, start, frozenset(writer.coefficients))
-    if rest == 0 and [(each.scale, times) for each, times in used.items()] == [(scale, 1)]:
+    used, rest = _put_in(form, known, start, writer.coefficients)
+    if not rest and [(each.scale, times) for each, times in used.items()] == [(scale, _ONCE)]:
         return next(iter(used)).name
-    rest += sum(sympy.Symbol(k.name) * times for k, times in used.items() if k.scale == "linear")
+    rest = sum((polynomial(k.name) * n for k, n in used.items() if k.scale == "linear"), rest)
     factors = [
         (_apply(_SCALES[k.scale][1], k.name), n) for k, n in used.items() if k.scale != "linear"
     ]
     if scale == "linear":
-        total = writer.write(rest) if rest != 0 or not factors else None
+        total = writer.write(rest) if rest or not factors else None
         for factor, times in factors:
             term: Expr = node("log", factor)
-            term = term if times == 1 else node("*", writer.write(times), term)
+            term = term if times == _ONCE else node("*", writer.write(times), term)
             total = term if total is None else node("+", total, term)
         assert total is not None
         return total
-    product: Expr | None = None
-    for factor, times in sorted(factors, key=lambda each: each[1] == -1):
-        if times == -1:
-            product = node("/", product or ONE, factor)
+    result: Expr | None = None
+    for factor, times in sorted(factors, key=lambda each: each[1] == -_ONCE):
+        if times == -_ONCE:
+            result = node("/", result or ONE, factor)
         else:
-            power = factor if times == 1 else node("^", factor, writer.write(times))
-            product = power if product is None else node("*", product, power)
-    if rest != 0 or product is None:
+            power = factor if times == _ONCE else node("^", factor, writer.write(times))
+            result = power if result is None else node("*", result, power)
+    if rest or result is None:
         tail = node("exp", writer.write(rest))
-        product = tail if product is None else node("*", product, tail)
-    return _apply(_SCALES[scale][0], product)
+        result = tail if result is None else node("*", result, tail)
+    return _apply(_SCALES[scale][0], result)
 
 
 def _apply(formula: str, value: Expr) -> Expr:
@@ -72,10 +73,10 @@ def _apply(formula: str, value: Expr) -> Expr:
 
 
 def _put_in(
-    form: Any, known: Sequence[Known], start: Known | None, coefficients: frozenset[Any]
-) -> tuple[dict[Known, Any], Any]:
+    form: Polynomial, known: Sequence[Known], start: Known | None, coefficients: frozenset[str]
+) -> tuple[dict[Known, Polynomial], Polynomial]:
     """How many times each earlier answer is used, and what is left."""
-    used: dict[Known, Any] = {}
+    used: dict[Known, Polynomial] = {}
     choices = [start] if start else []
     while True:
         for pool in (choices, known):
@@ -83,30 +84,26 @@ def _put_in(
                 break
         else:
             return used, form
-        (times, form), best = min(steps, key=lambda step: len(_terms(step[0][1])))
-        used[best] = used.get(best, 0) + times
+        (times, form), best = min(steps, key=lambda step: len(step[0][1]))
+        used[best] = used.get(best, Polynomial()) + times
 
 
 @lru_cache(maxsize=4096)
-def _step(form: Any, known: Any, coefficients: frozenset[Any]) -> tuple[Any, Any] | None:
+def _step(
+    form: Polynomial, known: Polynomial, coefficients: frozenset[str]
+) -> tuple[Polynomial, Polynomial] | None:
     """The multiple of `known` that shortens `form` most, and what it leaves."""
-    terms, parts = _terms(form), _terms(known)
 
-    def size(sum_: Any) -> tuple[int, int]:
-        return len(_terms(sum_)), len(sum_.free_symbols & coefficients)
+    def size(sum_: Polynomial) -> tuple[int, int]:
+        return len(sum_), len(sum_.names & coefficients)
 
     found = []
-    shared = [
-        (t, p) for t in terms for p in parts if t.free_symbols & p.free_symbols & coefficients
-    ]
-    for times in dict.fromkeys(term / part for term, part in shared):
-        rest = form - sympy.Add(*(times * part for part in parts))
-        contained = len(_terms(rest)) == len(terms) - len(parts) and sympy.denom(times) == 1
-        nearer = times in (1, -1) and size(rest) < size(form)
-        if not times.free_symbols & coefficients and (rest == 0 or contained or nearer):
+    pairs = product(form.each_term(), known.each_term())
+    ratios = (a * b.reciprocal() for a, b in pairs if a.names & b.names & coefficients)
+    for times in dict.fromkeys(ratios):
+        rest = form - times * known
+        contained = len(rest) == len(form) - len(known) and not times.divides()
+        nearer = times in (_ONCE, -_ONCE) and size(rest) < size(form)
+        if not times.names & coefficients and (not rest or contained or nearer):
             found.append((times, rest))
-    return min(found, key=lambda step: (size(step[1]), step[0] != 1), default=None)
-
-
-def _terms(form: Any) -> tuple[Any, ...]:
-    return sympy.Add.make_args(form) if form != 0 else ()
+    return min(found, key=lambda step: (size(step[1]), step[0] != _ONCE), default=None)
