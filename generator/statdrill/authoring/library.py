@@ -58,7 +58,11 @@ def read_toml(path: Path) -> dict[str, Any]:
     """The file's tables. They are shared with later readers: do not change them."""
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path}: the file is over {MAX_BYTES // 1000} kB. Split it up.")
-    text = path.read_text("utf-8") if _is_shipped(path) else read_text(path)
+    try:
+        # TOML is UTF-8 by definition, and detecting an encoding is slow.
+        text = read_text(path, "utf-8")
+    except UserError:
+        text = read_text(path)
     try:
         data = _parsed(text)
     except (ValueError, RecursionError) as error:
