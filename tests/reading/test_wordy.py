@@ -15,7 +15,8 @@ ALLOWED = {"right": {"right"}, "missed": {"right", "waits"}, "wrong": {"wrong"},
 
 
 def cases():
-    text = Path(__file__).with_name("wordy.toml").read_text(encoding="utf-8")
+    files = sorted(Path(__file__).parent.glob("wordy*.toml"))
+    text = "".join(path.read_text(encoding="utf-8") for path in files)
     for question in tomllib.loads(text)["question"]:
         prompt = Prompt(
             question.get("kind", "number"),

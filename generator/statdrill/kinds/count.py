@@ -17,10 +17,11 @@ FREEDOM = r"(?:residual )?(?:d\.?f|degrees? of freedom)"
 class _Notation(Notation):
     whole = True
     quantity = "count"
+    other_scales = frozenset("jkn")
     nouns = (
         r"(?:(?:free|estimable|regression) )?(?:coef(?:f|ficient)?s?|param(?:eter)?s?|terms?"
         rf"|estimates?|columns?|contrasts?|dumm(?:y|ies)(?: variables?)?|{FREEDOM})(?: in total)?"
-        "|(?:in )?total"
+        "|betas|(?:in )?total"
     )
     asides = (
         r"(?<=\d) (?:[a-z]+ ){1,2}(?=\+ \d.*= ?\d)|(?<=\+ \d) (?:[a-z]+ ){1,2}(?== ?\d)"  # in a sum

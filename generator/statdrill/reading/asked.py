@@ -30,7 +30,10 @@ _SIZE_OF = re.compile(
 )
 _COMPARED = re.compile(r" (?:-|/|against|versus|vs|than|relative to|compared (?:to|with)) ")
 _TOWARDS = re.compile(r" from .* to | multiplied to ")
-_SUBJECT = re.compile(r"\b(?:slope of .* on|(?:slope|term|coefficient) (?:for|of)) (.*)")
+_SUBJECT = re.compile(
+    r"\b(?:slope of .* on|(?:slope|term|coefficient) (?:for|of)) (.*?)"
+    r"(?: (?:for|in|by|contribute)\b|\?|$)"
+)
 _SIGNED = {"difference", "change", "slope", "coefficient", "interaction", "term"}
 _SIZES = {"difference", "change", "count", "mean", "probability", "odds", "rate", ""}
 _UNSIGNED = re.compile(r"absolute|magnitude|size of|how (?:large|big|wide|far)")
@@ -47,10 +50,13 @@ class Asked(NamedTuple):
     """The quantities that a label may call the answer."""
     mentioned: frozenset[str]
     """Every quantity that the question names."""
+    words: frozenset[str]
     stems: frozenset[str]
     """Of every word in the question."""
     focus: frozenset[str]
     """Of the words in the sentence that asks, without those that set the scene."""
+    subject: frozenset[str]
+    """Of the predictor whose slope, term or value is asked for."""
     held: frozenset[str]
     """Of the predictor that is held fixed, when a slope on another is asked for."""
     groups: tuple[str, ...]
@@ -106,6 +112,7 @@ def asked_by(prompt: Prompt) -> Asked:
     names |= notation.also_called
 
     subject = _SUBJECT.search(request)
+    predictor = subject or re.match(r"at what value of (.*?) do", request)
     scene = sentence[:start] if subject and sentence.startswith("when ") else ""
     counted = frozenset(re.findall(r"(?:number|rate) of (\w+)", whole) + words(unit.stated))
     size = _SIZE_OF.match(request)
@@ -123,8 +130,10 @@ def asked_by(prompt: Prompt) -> Asked:
         quantity,
         frozenset(names | {"change"} if way else names),
         frozenset(quantities(unnamed) + quantities(unnamed.replace(" ratio", ""))),
+        frozenset(words(whole)),
         _stems(f"{whole} {unit.stated}"),
         _stems(sentence + " max min maximum minimum" * ("turn" in request)),
+        _stems(predictor[1] if predictor else "") - LINKS - set(map(stem, groups)),
         _stems(scene) - _stems(request) - {"when", "is"},
         groups,
         frozenset(everyone) - set(groups),
@@ -132,12 +141,12 @@ def asked_by(prompt: Prompt) -> Asked:
         frozenset() if compared else _subtracted(whole),
         frozenset(re.findall(r"(?<![\w.])\d+(?:\.\d+)?", whole)),
         counted,
-        signed if ask else unit.percent,
+        signed if ask else bool(unit.stated) and not (notation.quantity or notation.in_x),
         way,
         notation.whole
         or "whole number" in f"{precision} {whole}"
         or bool(unit.sign and unit.size == 1 and "3 decimal" not in precision),
-        "a + b" in precision,
+        "a + b" in precision or not ask,
     )
 
 

@@ -1,7 +1,6 @@
 """Which option an answer names: by its letter, its text or its value."""
 
 import re
-from difflib import SequenceMatcher
 from functools import lru_cache
 from string import ascii_lowercase
 
@@ -10,10 +9,10 @@ from statdrill.kinds.base import Unreadable
 from statdrill.kinds.choice import OPTION_KINDS
 from statdrill.problem import Value
 from statdrill.reading.clauses import REASON
+from statdrill.reading.gist import closest, supports
 from statdrill.reading.prompt import Prompt
 from statdrill.reading.remarks import answer_in
 from statdrill.reading.spelling import plain
-from statdrill.reading.vocabulary import DOWN, LINKS, NEGATION, UP, doubts, stem, words
 
 _LETTER = re.compile(
     r"(?:(?:so|i think|i believe|i'?d say),? )?"
@@ -22,33 +21,38 @@ _LETTER = re.compile(
     r"(?:(?:answer|ans|option|choice|letter|statement)(?: is)? ?[:=]? ?){1,2})?"
     r"[(\[]?(?P<letter>[a-z])(?P<joint>[)\].:,;!]+ ?| - (?=[a-z])| |$)(?P<text>.*)"
 )
+_LETTER_LAST = re.compile(r"(.{4,}?)(?: \(|,? so |, | - )(?:option )?([a-h])\)?\.?")
 _AFFIRMED = re.compile(r"(?:is (?:the |my )?(?:correct|right|true|answer)(?: answer)?|i think)\.?")
-_ANY_LETTER = re.compile(r"(?<![\w'])(?:[b-h]|a(?! \w)|a(?= (?:is|too|also|and)\b))(?![\w'])")
-_EMPTY = LINKS - {"both", "all", "only"} | {"go", "goes"}
+_RUNS_ON = re.compile(
+    rf"a (?!\(|{REASON}|(?:it|the|they|there)\b)|[i-z] |. (?:[-+*/=<>]|(?:is|are|has|was)\b)"
+)
 _NUMERIC = re.compile(r"(?![a-h][:,]? (?!=)).*[\dx]")
+_FILLER = re.compile(r"\b(?:it'?s?|is|they|are|and|for|that|will)\b|(?<=[a-z]) 1$")
 _IN_WORDS = re.compile(r"[a-z]{2}|[a-z] [a-z]")
 _DECORATION = re.compile(
     r"\b(?:the|model$|model(?=\.))\b|[. ]+$|(?<![\d.])[* ]|[* ](?![\d.])|[_`\"'{}\\,;]"
     r"|(?<=[a-z])-(?=[a-z]{2})"
 )
+_plain = lru_cache(maxsize=4096)(plain)
 
 
 def position(text: str, prompt: Prompt) -> int:
     """The one option that plain `text` names. Without options, any letter is one."""
-    count = len(prompt.options)
+    count, options = len(prompt.options), [_plain(option) for option in prompt.options]
     lettered = _LETTER.fullmatch(text.strip("'\"*`"))
+    # In "eliminate (D)" the words are not the option's.
+    last_named = None if lettered else _LETTER_LAST.fullmatch(text)
+    if last_named and closest(last_named[1], options) == [ascii_lowercase.index(last_named[2])]:
+        lettered = _LETTER.fullmatch(f"{last_named[2]} ({last_named[1]})")
     index = ascii_lowercase.index(lettered["letter"]) if lettered else -1
     found = set() if lettered and lettered["named"] else _matching(text, prompt)
     if lettered and index < (count or len(ascii_lowercase)):
         rest = re.sub(r"\b(the [a-z-]+) 1\b", r"\1", lettered["text"])  # the additive one
-        # Without punctuation, the "a" of "a unit adds 3" is no letter.
-        apart = lettered["joint"] != " " or re.match(rf"\(|{REASON}", rest)
-        if (
-            not rest
-            or _AFFIRMED.fullmatch(rest)
-            or index in _matching(rest, prompt)
-            or (apart and _supports(rest, index, prompt))
-        ):
+        # The "a" of "a unit adds 3" is no letter, and nor is the "b" of "b is larger".
+        apart = lettered["joint"] != " " or not _RUNS_ON.match(f"{lettered['letter']} {rest}")
+        quoted = _matching(rest, prompt) or _matching(rest.strip("()"), prompt)
+        fits = (apart or closest(rest, options) == [index]) and supports(rest, index, options)
+        if not rest or _AFFIRMED.fullmatch(rest) or (index in quoted if quoted else fits):
             found.add(index)
     if len(found) > 1:
         raise Unreadable("This fits more than one option. Write 'option' and its letter.")
@@ -59,59 +63,26 @@ def position(text: str, prompt: Prompt) -> int:
 
 
 def _matching(text: str, prompt: Prompt) -> set[int]:
-    bare = _DECORATION.sub("", text)
-    known = [_option(option) for option in prompt.options]
-    found = {i for i, (_, option) in enumerate(known) if bare == option}
-    if found or not known or not _NUMERIC.match(text) or not (value := _value(text, prompt)):
-        return found
+    options = [_plain(option) for option in prompt.options]
+    for bare in (_bare, _barest):
+        if found := {i for i, option in enumerate(options) if bare(text) == bare(option)}:
+            return found
+    if not options or not _NUMERIC.match(text) or not (value := _value(text, prompt)):
+        return set()
     # An option in words is not its number: "the slope is 2" differs from "the intercept is 2".
-    numeric = {i: option for i, (option, _) in enumerate(known) if not _IN_WORDS.match(option)}
+    numeric = {i: option for i, option in enumerate(options) if not _IN_WORDS.match(option)}
     return {i for i, option in numeric.items() if value == _value(option, prompt)}
 
 
-def _supports(remark: str, index: int, prompt: Prompt) -> bool:
-    """Whether a remark after a letter leaves that option, and no other, as the answer."""
-    options = [_option(option)[0] for option in prompt.options]
-    own = options[index] if options else ""
-    reason = re.match(rf"\(?{REASON}", remark)
-    letters = set(_ANY_LETTER.findall(remark)) - set(words(own)) - {ascii_lowercase[index]}
-    if quoted := _matching(remark.removeprefix("(").removesuffix(")"), prompt):
-        return quoted == {index}
-    if letters or doubts(remark):
-        return False
-    if not reason:
-        numbers = set(re.findall(r"[\d.]*\d", remark)) - set(re.findall(r"[\d.]*\d", own))
-        if numbers or not words(remark) or (NEGATION.search(remark) and not NEGATION.search(own)):
-            return False
-        for way, other in ((UP, DOWN), (DOWN, UP)):
-            if way.search(remark) and other.search(own) and not way.search(own):
-                return False
-    likeness = [_likeness(remark, option) for option in options]
-    if not likeness or likeness[index] == max(likeness):
-        return True
-    # A reason may speak of what other options say, so long as it does not give one of them.
-    return bool(reason) and all(
-        shared < len(_gist(option)) - 1
-        for (shared, _), option in zip(likeness, options, strict=True)
-    )
-
-
-def _likeness(remark: str, option: str) -> tuple[int, int]:
-    """How many words the two have in the same order, and the longest run of them."""
-    blocks = SequenceMatcher(None, _gist(remark), _gist(option)).get_matching_blocks()
-    return sum(block.size for block in blocks), max(block.size for block in blocks)
-
-
-def _gist(text: str) -> list[str]:
-    text = DOWN.sub("down", UP.sub("up", text))
-    return [stem(word) for word in words(text) if word not in _EMPTY]
-
-
 @lru_cache(maxsize=4096)
-def _option(markdown: str) -> tuple[str, str]:
-    """An option as plain text, and that without emphasis, spacing or a full stop."""
-    text = plain(markdown)
-    return text, _DECORATION.sub("", text)
+def _bare(text: str) -> str:
+    """Without emphasis, spacing or a full stop."""
+    return _DECORATION.sub("", text)
+
+
+def _barest(text: str) -> str:
+    """Without the small words too, which people drop when they copy an option."""
+    return _bare(_FILLER.sub("", text)) or text
 
 
 @lru_cache(maxsize=4096)

@@ -15,7 +15,7 @@ _CONSEQUENCE = r"(?:so|therefore|thus|hence|giving|which|meaning|i\.?e\b\.?|wher
 _JOINT = re.compile(
     r"(?P<open>[(\[{])|(?P<close>[)\]}])|[,;] |;|,(?=[a-z])|(?<!approx)(?<!\bvs)(?<!\.[a-z])"
     r"(?<!\bca)(?<!incl)\. (?=[a-z])| --? (?=[a-z]{2,}\b(?!\()[^=]*$)"
-    rf"| (?={REASON}|{_CONSEQUENCE}|and [a-z]|or [$\d])"
+    rf"|(?<!\bis)(?<!\bof)(?<!\bup)(?<!\bdown) (?={REASON}|{_CONSEQUENCE}|and [a-z]|or [$\d])"
 )
 _OPENER = re.compile(
     rf"(?:and )?(?:(?P<reason>{REASON})|(?P<so>{_CONSEQUENCE})|(?P<or>or\b))?[ ,]*"
@@ -24,7 +24,8 @@ _RENAMES = re.compile(r"(?:(?:this|that|it) )?(?:is|'s) (?=the |for |in |per |an
 COMMENT = re.compile(
     r"\b(?:is|are|was|were|has|have|do|does|did|can|will|means|shows|\w+n't|reject\w*|fails?"
     r"|significant|outside|inside|beyond|extrapolat\w+|i|we|it|they|see|thanks?"
-    r"|unchanged|same as|as before|as expected|very|quite|fairly|pretty|good|poor|weak|strong)\b"
+    r"|just|regardless|whatever|unchanged|same as|as expected"
+    r"|very|quite|fairly|pretty|good|poor|weak|strong)\b"
 )
 _IN_WORDS = re.compile(r"[a-z] ?[+*] ?[a-z]")
 _BARE_VALUE = re.compile(r"(?:.*[=:a-z] ?)?[-+]?\$?[\d.,/:]+[ a-z%/]*")

@@ -13,18 +13,25 @@ _TWICE_NEGATIVE = re.compile(
     r"\b(?:by|down) #|(?<!change )(?<!ence )\bof #|#[ ,]*(?:\w+er|less|more|below|above)\b"
 )
 _BASELINE = re.compile(r"\b(?:than|from|above|below|vs|versus|against|compared|relative)\b")
+_SIZE_ONLY = re.compile(r"\bin size\b|\bsize of the (?:gap|diff|change|slope)|\bdiffers? by #")
+_LEVELS = {"mean", "probability", "odds", "intercept", "expected count", "linear predictor"}
+_NEEDS_QUESTION = re.compile(r"(?:^|\(|\bthe )lower\b|[=:] #$|\b(?:than|above|below) [a-z]\b")
+"""Without the question, "lower" may be a limit, and nothing says which of A and B comes first."""
 
 
 def directed(value: Q, sign: str, said: str, asked: Asked) -> Q:
     """The value with the sign that the words give it. `sign` is the one written before it."""
     if not (way := _way(said, asked)):
-        # "81% of A" is no percent change.
-        if asked.signed and asked.unit.percent and re.search(r"#[ ,]*(?:of|as)\b", said):
+        if _hides_sign(sign, said, asked):
             raise Unreadable(_UNSURE)
         return value
     if re.search(r"\bto #", said):
+        # "Rises to 0.6" gives where it ends, and not how far it moves.
+        if asked.quantity in _LEVELS and not asked.way:
+            return value
+    elif not asked.worded and _NEEDS_QUESTION.search(said):
         raise Unreadable(_UNSURE)
-    if asked.quantity == "ratio":
+    elif asked.quantity == "ratio" or (not asked.worded and "# times" in said):
         # "1.2 times lower" may be 1.2 or its reciprocal.
         if (value > 1) == (way > 0) and re.search("times|factor|fold|ratio", said):
             return value
@@ -42,13 +49,24 @@ def directed(value: Q, sign: str, said: str, asked: Asked) -> Q:
 
 def check_direction(value: Q, remark: str, asked: Asked) -> None:
     """Refuse a remark that goes the other way from the value: `7, so B is lower`."""
-    if asked.signed or asked.quantity == "ratio":
+    if (asked.signed and (asked.worded or asked.unit.percent)) or asked.quantity == "ratio":
         way = _way(remark, asked)
         # "7, so B is worse" may mean -7.
         if not way and value > 0 and asked.signed and asked.compared:
             way = -bool(named_groups(remark, asked))
         if way * (value if asked.signed else value - 1) < 0:
             raise Unreadable(_UNSURE)
+
+
+def _hides_sign(sign: str, said: str, asked: Asked) -> bool:
+    """Whether words without a direction leave it open: `7 in size`, `81% of A`, `costs 4 marks`."""
+    if asked.signed and asked.unit.percent and re.search(r"#[ ,]*(?:of|as)\b", said):
+        return True
+    if sign in "+-" or (asked.worded and not asked.signed):
+        return False
+    return bool(
+        _SIZE_ONLY.search(said) or ("costs #" in said and asked.signed and not asked.unit.sign)
+    )
 
 
 def _way(said: str, asked: Asked) -> int:

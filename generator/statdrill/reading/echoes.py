@@ -1,11 +1,15 @@
-"""Taking out of an answer what only repeats the question, such as `when age is 6 years`."""
+"""Taking out of an answer what only repeats the question, such as `when age is 6 years`.
+
+Shorthand that the question explains, such as `obs` for observed, is put in the question's words.
+"""
 
 import re
 from functools import lru_cache
 
 from statdrill.reading.asked import Asked
 from statdrill.reading.sides import NUMBER
-from statdrill.reading.vocabulary import stem
+from statdrill.reading.units import is_unit
+from statdrill.reading.vocabulary import is_everyday, quantities, stem
 
 _QUOTED = re.compile(r"(\*\*|[\"'`])(.+)\1\.?")
 _NOISE = re.compile(
@@ -14,10 +18,22 @@ _NOISE = re.compile(
     r"|sig(?:nificant|\.)? fig(?:ure)?s?)|the nearest \w+(?: number)?)\)?(?=$|[,.;])"
     r"| on (?:the|a) (?:scale from )?0(?: to |-)1(?: scale)?"
     r"|(?<=\bthe) 2(?= (?:[a-z]+ )?(?:lines|groups))"
+    r"|\bonly (?=[-$.]?\d)| for (?:all|every|any|both) (?:the )?[a-z]+$"
 )
+_AS_BEFORE = (
+    r"(?:just |(?:the )?same )?(?:as|like) (?:before|(?:in )?the (?:original|old)(?: [a-z]+)?)"
+    r"|like the others?(?: [a-z]+)?|either way|no matter(?: [a-z]+){1,4}"
+    r"|no change|unaffected|not (?:changed|affected)(?: by [a-z]+)?"
+)
+_UNCHANGED = re.compile(rf"^(?:{_AS_BEFORE})[:,] |[, (]+(?:{_AS_BEFORE})\)?$")
+_LINK_SCALE = re.compile(r"(?<=\d) \(?(?:logits|on the (?:link|log|logit|log[- ]odds) scale)\)?$")
+_SHARE = re.compile(r"\b([tf][pn]) ?/ ?\(([tf][pn]) ?\+ ?([tf][pn])\)")
+_SHARES = {"tp fn": "sensitivity", "tn fp": "specificity", "tp fp": "precision"}
+"""By the count on top, and the other one below it."""
 _EXCLAIMED = re.compile(r"(?:(?<=[a-z%)])|(?<=\.\d)|(?<=\.\d\d)|(?<=\.\d{3}))!+$")
 _TESTED = re.compile(
-    r"(?<=\d)(?:,? (?:on|with) \d+(?:(?:,| and) ?\d+)? (?:df|degrees of freedom)| ?[<>] ?-?[\d.]+)"
+    r"(?<=\d)(?:,? (?:on|with) \d+(?:(?:,| and) ?\d+)? (?:df|degrees of freedom)| ?[<>] ?-?[\d.]+"
+    r"|, p(?:[- ]?value)? ?= ?[\d.]+|, (?:not )?significant at (?:the )?\d+%(?: level)?)"
 )
 _POINTS = re.compile(r"(?<=\d) ?(?:(?:percentage|%)[- ](?:points?|pts?)|pp)\b")
 _CHOOSE = re.compile(r"^(\d+) ?(?:choose|c) ?(\d+)(?= ?=)")
@@ -39,16 +55,22 @@ def without_echoes(text: str, asked: Asked) -> str:
     text = text.replace("# of ", "number of ").removesuffix(" :)")
     text = _NOISE.sub("", _EXCLAIMED.sub("", text.rstrip(".,; ")))
     text = _UNIT_IN_BRACKETS.sub(r"\1", text)
+    text = _SHARE.sub(_share_name, text)
+    if asked.quantity not in ("change", "difference"):
+        text = _UNCHANGED.sub("", text)
+    if not (asked.unit.stated or asked.notation.quantity) and "linear predictor" in asked.mentioned:
+        text = _LINK_SCALE.sub("", text)
+    if asked.unit.stated.startswith(("second", "minute", "hour", "day", "week", "month", "year")):
+        text = re.sub(r"faster|quicker", "shorter", text).replace("slower", "longer")
     if "slope" in asked.names:
         text = _AS_IT_RISES.sub("", text)
     if asked.notation.asides:
         text = re.sub(asked.notation.asides, "", text)
-    if asked.statistic:
+    if asked.statistic or (not asked.worded and {"t", "f", "chi-square"} & set(quantities(text))):
         text = _TESTED.sub("", text)
     for name in {group[:-2] for group in asked.groups if group[-2:-1] == "_"}:
         text = re.sub(rf"\b{name} ?(\d)\b(?!\.\d)", rf"{name}_\1", text)
-    for name in asked.groups:
-        text = re.sub(rf"\b{name}s\b", name, text) if len(name) > 2 else text
+    text = re.sub(r"\b[a-z]{3,}\b", lambda word: _in_full(word[0], asked), text)
     if asked.quantity == "lower":
         text = text.removesuffix(" (lower)")
     if asked.signed and "probability" in asked.mentioned and not asked.unit.stated:
@@ -57,6 +79,21 @@ def without_echoes(text: str, asked: Asked) -> str:
     if len(NUMBER.findall(text)) > 1 and NUMBER.search(rest := _condition(asked).sub(" ", text)):
         text = re.sub(r"\( *\)| +(?=[,)])", "", rest)
     return " ".join(text.split()).removeprefix(", ").rstrip(",; ")
+
+
+def _share_name(formula: re.Match[str]) -> str:
+    """The name for a formula such as TP/(TP+FN). Any other is some measure of accuracy."""
+    others = sorted({formula[2], formula[3]} - {formula[1]})
+    return _SHARES.get(" ".join([formula[1], *others]), "accuracy")
+
+
+def _in_full(word: str, asked: Asked) -> str:
+    """The question's own word for a plural or a clipped one: `sedans`, `obs`."""
+    if word.removesuffix("s") in asked.groups:
+        return word.removesuffix("s")
+    full = [each for each in asked.words if each.startswith(word)]
+    known = stem(word) in asked.stems or is_everyday(word) or is_unit(word)
+    return min(full) if len(set(map(stem, full))) == 1 and not known else word
 
 
 @lru_cache(maxsize=256)
@@ -82,5 +119,6 @@ def _condition(asked: Asked) -> re.Pattern[str]:
         rf"(?:[- ]old)?{_STEP}"
         rf"(?! ?[-+*/^(] ?[\d.](?<! -\d))"
         rf"|\b{value}(?<=%)(?= (?:confidence|ci|interval|limit|bound|lower [lbc]|upper))"
+        rf"|^{value} ?{word}:(?= )"
         rf"|(?<=(?:low|upp)er ){value}(?<=%)(?= ?[=:])"
     )

@@ -17,11 +17,15 @@ from statdrill.reading.numerals import number
 from statdrill.reading.prompt import Prompt
 from statdrill.reading.quantity import NOT_EQUAL, ONLY_ARITHMETIC, Quantity, agree, quantity
 from statdrill.reading.sides import NUMBER
-from statdrill.reading.vocabulary import doubts, quantities, words
+from statdrill.reading.vocabulary import doubts, quantities, without, words
 
 _TEST_RESULT = re.compile(r"\b(?:p|p-?value|signific\w+|reject\w*|crit\w*|df|level|exceeds)\b|[<>]")
 # Nought and one are what a limit or a ratio is compared with.
 _COMPARISON = re.compile(r"(?:than|above|below|includes?|contains?|excludes?|[<>]) ?[01]\b(?!\.\d)")
+_BACKGROUND = re.compile(
+    r"(?:(?:up|down) from|compared (?:to|with)|(?:of )?which) \$?-?\.?\d"
+    r"|\d+ (?:of (?:the \d|them|which)|(?:more|less|fewer) than the number of)"
+)
 _EQUATES = re.compile(r"[=:]| is | are ")
 _FORM = re.compile(r"[%$/:]|dollar")
 
@@ -34,6 +38,7 @@ def answer_in(text: str, prompt: Prompt) -> Quantity:
     if asked.notation.in_x:
         text = in_x(text, prompt.variable, asked)
     clauses = clauses_of(without_echoes(text, asked), asked)
+    clauses[1:] = [clause for clause in clauses[1:] if not _is_background(clause.text)]
     values: dict[int, Quantity] = {}
     refusals: dict[int, Exception] = {}
     for index, clause in enumerate(clauses):
@@ -60,11 +65,16 @@ def answer_in(text: str, prompt: Prompt) -> Quantity:
     return answer
 
 
+def _is_background(remark: str) -> bool:
+    """Whether a remark's number is plainly something else, as in `up from 0.48`."""
+    return bool(_BACKGROUND.match(remark)) and not doubts(remark)
+
+
 def _is_working(clause: Clause, main: Clause, asked: Asked) -> bool:
     """Whether an earlier clause is a step, as in `odds = 1.5, so p = 0.6`."""
     concludes = main.role == "so" or (not main.role and _names(main, asked))
-    is_step = _EQUATES.search(clause.text) and not (doubts(clause.text) or _names(clause, asked))
-    return bool(concludes and is_step)
+    is_step = _EQUATES.search(clause.text) or (main.role == "so" and words(clause.text))
+    return bool(concludes and is_step) and not (doubts(clause.text) or _names(clause, asked))
 
 
 def _check_remark(
@@ -78,7 +88,8 @@ def _check_remark(
     if refusal and not _explains(remark, answer, asked):
         raise refusal
     # A reason may say that some other quantity is negative.
-    if not asked.notation.in_x and set(quantities(remark.text)) <= asked.mentioned | {"change"}:
+    named = set(quantities(without(remark.text, asked.groups)))
+    if not asked.notation.in_x and named <= asked.mentioned | {"change"}:
         check_direction(answer.value[0], remark.text, asked)
 
 

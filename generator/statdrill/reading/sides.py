@@ -106,7 +106,14 @@ def _side(piece: str, asked: Asked) -> tuple[str, Amount, str]:
     # In "slope - 2" the dash may be a minus or punctuation.
     if lead and rest[:2] in ("- ", "+ ") and not re.search(r"\b(?:of|about|got|get|it's) $", lead):
         raise Unreadable("A dash after a word may be a minus. Give just the value.")
-    if asked.quantity == "ratio" and (bare := _TIMES.sub(" times" * rest[:1].isdigit(), rest)):
+    factor = asked.quantity == "ratio" or not (
+        asked.worded or asked.quantity or asked.notation.in_x
+    )
+    if (
+        factor
+        and not asked.unit.stated
+        and (bare := _TIMES.sub(" times" * rest[:1].isdigit(), rest))
+    ):
         rest = bare
     amount = asked.unit.remove(rest)
     for start in _TAIL.finditer(amount.text):

@@ -27,8 +27,10 @@ _WORDS |= {
     for n, tens in enumerate(_TENS.split(), 2)
     for joiner, ones in [("", ""), *((j, o) for j in " -" for o in _SMALL.split()[1:10])]
 }
-_WORDS |= {"minus": "-", "plus": "+", "divided by": "/"}
+_WORDS |= {"minus": "-", "divided by": "/"}
 _WORDS |= dict.fromkeys(("percent", "per cent", "pct"), "%")
+# Before a word it may be a name, as in "Plus minus Basic".
+_PLUS = re.compile(r"(?<![a-z])plus(?= ?(?:[\d.$(]|-\d|[a-z]\b|[a-z]_?\d|the |inter|slope))")
 _SIGN = re.compile(r"\b(?:(neg(?:ative)?)|positive) +(?=[$.]?\d)")
 _WORD = re.compile(
     rf"(?<![a-z\\_])(?:(?:{_TENS.replace(' ', '|')})[ -](?:{'|'.join(_SMALL.split()[1:10])})"
@@ -81,6 +83,7 @@ def plain(typed: str) -> str:
     # Two lines are two answers, unless the second goes on with "=".
     text = " ".join(_NEW_LINE.sub("; ", text).split()).replace("-to-", " to ")
     text = _SIGN.sub(lambda sign: "-" if sign[1] else "+", _WORD.sub(_word, text))
+    text = _PLUS.sub(" + ", text)
     return " ".join(text.split())
 
 

@@ -42,7 +42,8 @@ _SYNONYMS += [
 ]
 _COMPOUND = re.compile(r"\b(m?g|km)(?: per |/)(d?l|litre|h|hour)\b")
 _AS_UNIT = re.compile(
-    r"(?:#[ ,(]*|\b(?:in|per|a) |[(/])(?=(?!second |% (?:change|point))([a-z]+|[$%])(?![\w']))"
+    r"(?:#[ ,(]*|\b(?:in|per|a) |[(/])"
+    r"(?=(?!second |% (?:change|point))([a-z]+|[$%])(?![\w']))"
 )
 _PHRASES = {
     FREEDOM: FREEDOM,
@@ -72,6 +73,8 @@ class Unit(NamedTuple):
     spelt: frozenset[str]
     """Every spelling of every word in it."""
     suffix: re.Pattern[str]
+    rate: re.Pattern[str]
+    """What may follow "per"."""
     sign: re.Pattern[str] | None
     """A currency's sign before an amount."""
     size: Q
@@ -103,6 +106,11 @@ class Unit(NamedTuple):
             return True
         if self.size != 1 and not names_scale(text) and {"$", *_CURRENCIES.values()} & set(given):
             return True
+        # Part of a rate, such as "per part" for "per thousand parts", is another rate.
+        for per in re.finditer(r"(\bper|#[ ,]* a) (?=(\w+))", text):
+            other = per[1] == "per" and "per" in self.spelt and per[2] not in ("unit", "person")
+            if (other or per[2] in self.spelt) and not self.rate.match(text, per.end()):
+                return True
         return any(word in _KNOWN and word not in self.spelt for word in given)
 
     def is_contradicted(self, text: str, stems: frozenset[str]) -> bool:
@@ -169,7 +177,8 @@ def unit_of(stated: str | None, notation: Notation, period: str | None = None) -
     spelt = frozenset(
         form for word in words(f"{_COMPOUND.sub('', text)} {period or ''}") for form in _forms(word)
     )
-    return Unit(text, spelt, re.compile(suffix), prefix, Q(size), percent, takes_percent)
+    after_per = re.compile("|".join(_spellings(each) for each in [*rates, head[2:]]))
+    return Unit(text, spelt, re.compile(suffix), after_per, prefix, Q(size), percent, takes_percent)
 
 
 def _forms(word: str) -> set[str]:

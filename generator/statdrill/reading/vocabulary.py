@@ -9,7 +9,7 @@ _SAME = {
     "crude": "raw",
     "adj": "adjusted",
     "baseline": "reference",
-    "centered": "centred",
+    **dict.fromkeys(("centered", "centering", "centring"), "centred"),
 }
 
 
@@ -41,35 +41,45 @@ LINKS = _listed(
     hence then here now which all both about approx approximately roughly around exactly circa ca
     overall altogether total average rounded including includes include included counting incl using
     under according based given holding keeping controlling ceteris paribus respectively times fold
-    over across within into out unit units also just only still again whose who extra additional
-    them likely you'd"""
+    over across within into out unit units also just still again whose who extra additional them
+    likely you'd"""
 )
 """Words that join others, and so may come straight after a number."""
 
-HARMLESS = LINKS | _listed(
-    """answer ans final result value values solution get got gives give giving comes come came works
-    work worked find found think believe say make makes calculate calculated computed obtain equal
-    equals i'd i'm i've ok okay well yes need needs needed require requires contain contains use
-    uses take takes occur occurs happens lies become becomes turns goes go ends see shows means
-    model models fit fitted fitting refit refitted regression estimate estimated estimates estimable
-    least squares ols hat line lines equation curve data sample table cell group groups level levels
-    category categories number amount size scale response outcome predictor predictors variable
-    variables covariate covariates indicator dummy dummies parameter parameters param params matrix
-    design column columns free possible distinct different same else fixed constant held common new
-    net signed added further single simple linear point points test confidence ci limit bound end
-    significant significantly insignificant statistically large big high many much long expect
-    expects associated percentage decimal places score cost price time length height weight salary
-    pay rent output loss growth count capacity strength yield demand speed duration pressure density
-    stay volume mass actual true positives negatives exam repair recovery mobility delivery blood
-    waiting running reading settlement completion patient patients student students person people
+RESPONSES = _listed(
+    """score cost price time length height weight salary pay rent output loss growth count capacity
+    strength yield demand speed duration pressure density stay volume mass exposure exam repair
+    recovery mobility delivery blood waiting running reading settlement completion"""
+)
+"""What people call the thing that a model predicts."""
+
+MEASURES = RESPONSES | _listed(
+    """answer ans final result value values solution estimate equation amount size response outcome
+    number constant quantity figure parameters params columns"""
+)
+"""Words that are enough for a label. Other everyday words may name a group, as Design does."""
+
+HARMLESS = _listed(
+    """get got gives give giving comes come came works work worked find found think believe say make
+    makes calculate calculated computed obtain equal equals i'd i'm i've ok okay well yes need needs
+    needed require requires contain contains use uses take takes occur occurs happens lies become
+    becomes turns goes go ends see shows means model models fit fitted fitting refit refitted
+    regression estimated estimates estimable least squares ols hat line lines curve data sample
+    table cell group groups level levels category categories scale predictor predictors variable
+    variables covariate covariates indicator dummy dummies parameter param matrix design column free
+    possible distinct different same else fixed held common new net signed added further single
+    simple linear point points test confidence ci limit bound end significant significantly
+    insignificant statistically large big high many much long expect expects associated percentage
+    decimal places actual true positives negatives patient patients student students person people
     someone customer customers worker workers employee employees case cases claim claims policy
     policies plant plants event events y ŷ yhat mu μ beta β alpha α lambda λ theta θ pi π exp ln
     sqrt frac seems appears looks like sits stands amounts translates corresponds represents
     correspond indicates implies suggests yields produces leads results reports reported requested
-    asked required desired correct exact approximate best quantity pairwise exposure joint figure
-    shift therapy treatment condition type kind things factors remains stays worth spends earns
-    lasts weighs pays"""
-)
+    asked required desired correct exact approximate best pairwise joint shift therapy treatment
+    condition type kind things factors remains stays worth spends earns lasts weighs pays tall wide
+    unchanged regardless they'd we'd he she runs run sold earn last recover recovers starts start
+    control once left remaining wald together such ways"""
+).union(LINKS, MEASURES)
 """Words that name no particular group, predictor or quantity."""
 
 PARTICULAR = _listed(
@@ -77,7 +87,7 @@ PARTICULAR = _listed(
     before reference baseline additive combined full reduced saturated main residual null pooled
     centred centered uncentred uncentered log logged squared square root variance deviation error
     margin width deviance sum min max minimum maximum range without excluding ignoring no other
-    another observed"""
+    another observed only alone"""
 )
 """Words that make it another quantity, unless the question uses them too."""
 
@@ -92,12 +102,13 @@ DOUBTS = _listed(
 NEGATION = re.compile(r"\b(?:not|never|neither|nor|cannot|isnt|false(?! (?:pos|neg)))\b|n't")
 BOUND = re.compile(
     r"\bat (?:least|most|best|worst)\b|\b(?:than|under|over|above|below|up to|within|between) #"
-    r"|\b(?:nearly|almost)\b|[<>≤≥≠±?]"
+    r"|\b(?:exceeds?|tops|beats|surpasses|misses) #|\b(?:nearly|almost)\b|[<>≤≥≠±?]"
 )
 """In text where # stands for the value."""
 _RETRACTION = re.compile(
     r"\?|\bi mean\b|\bno\b(?! \w)|(?:\bnot|n't|never) (?:\w+ )?"
-    r"(?:right|correct|(?<=t )it|true|final|certain|know|think|what|(?:the|my) answer|-?\d+)\b"
+    r"(?:right|correct|(?:(?<=not )|(?<=n't ))it|true|final|certain|know|think|what"
+    r"|hold|work|apply|(?:the|my) answer|-?\d+)\b"
 )
 
 
@@ -108,21 +119,23 @@ def doubts(remark: str) -> bool:
 
 UP = re.compile(
     r"\b(?:increas(?:e[sd]?|ing)|ris(?:e[sn]?|ing)|rose|rais(?:e[sd]?)|gain(?:s|ed)?|gr[eo]ws?"
-    r"|(?<!follow.)up|adds?|improve[sd]?|climbs?|higher|more|greater|larger|bigger|longer|taller|heavier|above"
-    r"|positive|upwards?)\b"
+    r"|(?<!follow.)up|adds?|improve[sd]?|climbs?|higher"
+    r"|more(?: expensive)?|greater|larger|bigger|longer|taller|heavier|above"
+    r"|dearer|later|positive|upwards?)\b"
 )
 DOWN = re.compile(
     r"\b(?:decreas(?:e[sd]?|ing)|fall(?:s|ing)?|fell|drop(?:s|ped)?|declin(?:e[sd]?|ing)|down"
-    r"|reduc(?:es?|tion)|reduced(?! model)|los(?:es?|t)|loss(?= of #)|(?<=# )loss|shrinks?|less"
+    r"|reduc(?:es?|tion)|reduced(?! model)|los(?:es?|t)|loss(?= of #)|(?<=# )loss|shrinks?"
+    r"|less(?: expensive)?"
     r"|subtracts?|lower(?:s|ed)?|fewer|smaller|shorter|cheaper|lighter|below|negative"
-    r"|downwards?)\b"
+    r"|sooner|earlier|saves?|t(?:akes?|ook) (?:off|away)|downwards?)\b"
 )
 
 _END = r"(?:[- ](?:confidence|ci))?[- ](?:limit|bound|end(?:[- ]?point)?|cl|ci)"
 _QUANTITIES = {
-    "lower": rf"low(?:er)?{_END}|(?<!# )(?<!is )lower(?= ?[=:]| is)|(?<=ci )lower"
+    "lower": rf"(?:low|lower|bottom){_END}|(?<!# )(?<!is )lower(?= ?[=:]| is)|(?<=ci )lower"
     r"|lcl|(?:l[lb]?|low?|bottom)(?= ?[=:])",
-    "upper": rf"(?:upper|higher|high){_END}|upper|ucl|(?:u[lb]?|hi(?:gh)?|top)(?= ?[=:])",
+    "upper": rf"(?:upper|higher|high|top){_END}|upper|ucl|(?:u[lb]?|hi(?:gh)?|top)(?= ?[=:])",
     "interval": r"(?:confidence )?interval|ci",
     "p-value": r"p[- ]?val(?:ue)?",
     "standard error": r"standard error|std\.? err(?:or)?|s\.?e",
@@ -135,7 +148,8 @@ _QUANTITIES = {
     "t": r"[tz](?:[- _]?(?:stat(?:istic)?|value|score|ratio|obs))?(?! ?[-+*/])",
     "f": r"f(?:[- _]?(?:stat(?:istic)?|value|ratio|obs))?(?!\(x)",
     "chi-square": r"(?:chi|χ)(?:[- ]?sq(?:uared?)?|2)?|lrt?|likelihood[- ]ratio|g(?=\^)"
-    r"|(?:drop|change|difference) in deviance|deviance (?:drop|change|difference)",
+    r"|(?:drop|change|difference) in deviances?"
+    r"|deviance (?:drop|fall|decrease|reduction|change|difference)s?",
     "statistic": r"stat(?:istic)?",
     "sensitivity": r"sens(?:itiv(?:e|ity))?|recall|tpr|true[- ]positive rate",
     "specificity": r"spec(?:ific(?:ity)?)?|tnr|true[- ]negative rate",
@@ -151,7 +165,7 @@ _QUANTITIES = {
     "term": r"terms?|contribut(?:es?|ion)",
     "difference": r"diff(?:erences?|ers?)?|gap|departure|contrast",
     "change": r"chang(?:e[sd]?|ing)|delta|δ\w*|effect",
-    "intercept": r"(?:y-)?intercepts?|(?:b|beta|β) ?_?0",
+    "intercept": r"(?:y-)?intercepts?|(?:b|beta|β) ?_?0|constant term",
     "slope": r"slopes?|gradient|derivative|rate of change|trend",
     "coefficient": r"coef(?:f|ficient)?s?",
     "interaction": r"(?<!no )(?<!full.)interaction(?! model)",
@@ -171,6 +185,12 @@ QUANTITY = re.compile(
 def quantities(text: str) -> list[str]:
     """The statistical quantities that plain text names, in order."""
     return [_NAMES[(match.lastindex or 0) - 1] for match in QUANTITY.finditer(text)]
+
+
+def is_everyday(word: str) -> bool:
+    """Whether a word has a meaning here of its own, whatever the question."""
+    listed = word in HARMLESS or word in PARTICULAR or word in DOUBTS
+    return listed or any(each.fullmatch(word) for each in (QUANTITY, UP, DOWN, NEGATION))
 
 
 _TESTS = {"t", "f", "chi-square"}
@@ -197,4 +217,4 @@ ALSO_CALLED = {
     "mean": {"expected count"},
     "": {"mean", "t"},
 }
-"""What else people call each quantity pairwise exposure joint when a question asks for it."""
+"""What else people call each quantity when a question asks for it."""
