@@ -82,7 +82,8 @@ def _bare(text: str) -> str:
 
 def _barest(text: str) -> str:
     """Without the small words too, which people drop when they copy an option."""
-    return _bare(_FILLER.sub("", text)) or text
+    rest = _bare(_FILLER.sub("", text))
+    return rest if len(rest) > 1 else text  # "B is" is not the letter B
 
 
 @lru_cache(maxsize=4096)
