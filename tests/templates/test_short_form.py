@@ -182,6 +182,14 @@ def known_start(b, v):
     return {"later": chance(eta + b[1] * v["step"]), "other": chance(eta + b[2])}
 
 
+def coded(b, v):
+    # Each contrast is a level's mean minus the average of the later ones.
+    later = np.triu(np.ones((3, 4)), 1)
+    contrasts = np.eye(3, 4) - later / later.sum(axis=1, keepdims=True)
+    m = np.linalg.solve([np.full(4, 1 / 4), *contrasts], b)
+    return {"second": m[1], "last": m[3], "gap": m[2] - m[0], "count": 4}
+
+
 def rates(b, v):
     return {"ratio": np.exp(b[2]), "count": v["years"] * np.exp(parallel(b, 1, v["at"]))}
 

@@ -36,6 +36,12 @@ def names() -> list[str]:
 
 
 @cache
+def coded_names() -> list[str]:
+    """The queries that say more in a model of one coded factor."""
+    return library.shipped("templates/queries/coded")
+
+
+@cache
 def query(name: str) -> Query:
     table = _read(name)["query"]
     inherited = _read(table["like"])["query"] if "like" in table else {}
@@ -44,7 +50,8 @@ def query(name: str) -> Query:
 
 def defaults(name: str, facts: expand.Shape) -> dict[str, Any]:
     """The entry's tables, as they stand for these facts."""
-    return _filled(_files(name), facts)
+    more = ["coded/codings", f"coded/{name}"] if facts.get("scheme") else []
+    return _filled([*_files(name), *more], facts)
 
 
 @cache

@@ -43,6 +43,16 @@ _SCHEMES: dict[str, Callable[[int, int, int], Q]] = {
     # The trend of degree j + 1 over equally spaced levels.
     "polynomial": _polynomial,
 }
+COMPARED: dict[str, Callable[[int], tuple[int, slice]]] = {
+    "dummy": lambda j: (j + 1, slice(1)),
+    "simple": lambda j: (j + 1, slice(1)),
+    "deviation": lambda j: (j, slice(None)),
+    "deviation-first": lambda j: (j + 1, slice(None)),
+    "difference": lambda j: (j + 1, slice(j + 1)),
+    "helmert": lambda j: (j, slice(j + 1, None)),
+    "repeated": lambda j: (j, slice(j + 1, j + 2)),
+}
+"""The coefficient of column j is the mean of one level minus the average of these levels' means."""
 WITH_REFERENCE = ("dummy", "simple")
 """The schemes that compare every level with one. In the others, the order of the levels decides."""
 

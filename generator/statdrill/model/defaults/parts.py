@@ -22,7 +22,7 @@ from statdrill.authoring.fields import listed
 from statdrill.errors import UserError, suggest
 from statdrill.kinds import KINDS
 from statdrill.model import arguments
-from statdrill.model.defaults import facts, phrases
+from statdrill.model.defaults import coded, facts, phrases
 from statdrill.model.defaults.routes import Known, on_scale
 from statdrill.model.polynomial import polynomial
 from statdrill.model.queries import Queries
@@ -49,6 +49,9 @@ class Part:
         found |= facts.about_model(model) | self.arguments.slots(model)
         found |= algebra.facts(queries.vocabulary(query))
         found |= phrases.about_query(algebra, printer)
+        self._coded = coded.applies(query, algebra)
+        found |= coded.facts(algebra) if self._coded else {"scheme": ""}
+        found["printed"] = int(self.queries.printed)
         if algebra.column:
             found["piece"] = facts.piece_of(model, algebra.column)
         if model.spec.refit:
@@ -199,6 +202,8 @@ class Part:
 
     def _routes(self, known: list[Known]) -> list[str]:
         """Each of the entry's `follows`, from whatever helps most and from each earlier part."""
+        if self._coded and (by_codes := coded.routes(self.algebra, known)):
+            return by_codes[:_MOST_ROUTES]
         writer, earlier = self.queries.writer, {each.name for each in known}
         routes: dict[frozenset[str], str] = {}
         for start in [None, *reversed(known)] if known else []:
