@@ -11,6 +11,8 @@ import pytest
 from numpy.linalg import matrix_rank
 
 from drawn import keys, number, problems, table
+from helpers import write
+from statdrill import draw
 from statdrill.authoring.library import load_template
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer
@@ -48,7 +50,7 @@ def test_missing_cell():
             }
         )
         assert f"for {rows[empty[0]][0]} minus that for {rows[0][0]}," in problem.parts[0].ask
-        columns = re.search(r"\| \| (.*) \|", problem.stem)[1].split(" | ")
+        columns = re.search(r"\| +\| (.*) \|", problem.stem)[1].split(" | ")
         assert f"for {rows[empty[0]][0]} with {columns[empty[1]]}?" in problem.parts[1].ask
         larger = design("a * b", seen) if "interaction" in problem.parts[-1].ask else combined
         assert ("no column" if larger.any(axis=0).all() else "column of zeros") in meaning
@@ -60,6 +62,27 @@ def test_pinned_means_that_are_not_additive_are_refused():
     )
     with pytest.raises(UserError, match="must be equal"):
         Dealer(recipe, "test").deal("")
+
+
+TABLE = """
+title = "A table"
+stem = "{{ two_way_table }}"
+draw = { m = -4 }
+parts.cell = "mean(A2, B2)"
+
+[model]
+formula = "y ~ a + b"
+levels = { a = ["A1", "A2"], b = ["B1", "B2"] }
+data = [%s{ a = "A1", b = "B1", y = 1.5 }, { a = "A1", b = "B2", y = "m" },
+  { a = "A2", b = "B1", y = 9 }]
+"""
+
+
+def test_a_two_way_table_prints_one_row_of_data_in_each_cell(tmp_path):
+    problem = draw(write(tmp_path / "one.toml", TABLE % ""))
+    assert table(problem.stem) == [["A1", "1.5", "−4"], ["A2", "9", "no data"]]
+    with pytest.raises(UserError, match="at most one row"):
+        draw(write(tmp_path / "two.toml", TABLE % '{ a = "A1", b = "B1", y = 2 }, '))
 
 
 def test_parameter_count():

@@ -1,7 +1,7 @@
 """Which names a template's questions print, once its shape is known."""
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import jinja2
@@ -22,7 +22,15 @@ def in_questions(template: Template, shape: Mapping[str, str | int]) -> set[str]
     texts = [template.stem]
     for part in template.parts.values():
         texts += [part.ask, *(option.text for option in part.options)]
-    return {name for text in texts for name in names_in(text, shape)}
+    return in_texts(texts, template, shape)
+
+
+def in_texts(texts: Iterable[str], template: Template, shape: Mapping[str, str | int]) -> set[str]:
+    """The names in these texts, and the responses that a `{{ two_way_table }}` in them prints."""
+    found = {name for text in texts for name in names_in(text, shape)}
+    if "two_way_table" in found and (model := template.model):
+        found |= {str(row[key]) for row in model.data for key in row if key not in model.levels}
+    return found
 
 
 def names_in(text: str, shape: Mapping[str, str | int]) -> set[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from statdrill.algebra.expression import Expr, names
 from statdrill.algebra.numbers import Q, decimal
-from statdrill.authoring.printed import names_in
+from statdrill.authoring.printed import in_texts, names_in
 from statdrill.display.statement import Display
 from statdrill.display.styles import STYLES
 from statdrill.drawing.family import Family
@@ -47,7 +47,7 @@ class Evidence:
         texts = [family.template.stem]
         for question in questions:
             texts += [question.spec.ask, *(option.text for option in question.spec.options)]
-        self.named = {name for text in texts for name in names_in(text, family.shape)}
+        self.named = in_texts(texts, family.template, family.shape)
         self.coefficients = set(self._coefficients())
         self.named |= self.coefficients
         tags = " ".join(_TAG.findall(" ".join(texts)))
