@@ -191,7 +191,8 @@ def coded(b, v):
 
 
 def rates(b, v):
-    return {"ratio": np.exp(b[2]), "count": v["years"] * np.exp(parallel(b, 1, v["at"]))}
+    rate = np.exp(parallel(b, 1, v["at"]))
+    return {"ratio": np.exp(b[2]), "count": v["years"] * rate, "rate": rate}
 
 
 def rows(b, v):
