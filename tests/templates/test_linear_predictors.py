@@ -47,7 +47,7 @@ def test_covariate_change():
     for shape, problem in problems("covariate-change", 360, most_shapes=18):
         stem, b, link = problem.stem, coefficients(problem.stem), LINKS[link_of(problem.stem)]
         if b[0] is None:
-            start, increase = numbers(stem.split("For one ")[1])
+            start, increase = numbers(problem.parts[1].ask)
             change = b[1] * increase
             expected = {"mean_after": link.inverse(link(start) + change)}
             assert expected["mean_after"] > 0
