@@ -201,7 +201,7 @@ def check_logistic(problem):
     ask, b = asks(problem), coefficients(problem.stem)
     (k,), (at,) = numbers(ask["ratio_b"]), numbers(ask["ratio_levels"])
     start, end = numbers(ask["probability_change"])[:2]
-    cutoff = after("cutoff of", ask["reaches"])
+    (cutoff,) = numbers(ask["reaches"])
 
     def p(level, x):
         return expit(np.dot(b, [1, x, level, x * level]))
