@@ -137,7 +137,7 @@ def test_a_dropped_part(hw):
 def test_labels_names_and_submissions_can_be_looked_up(hw):
     hand_in(hw, {"student": "ann", "1a": "5"}, {"student": "ann", "1a": "6"})
     assert "joint_probability" in run("adjust", hw, "parts")
-    assert "mean(B, x=at) - mean(A, x=at)" in run("adjust", hw, "parts", "1d")
+    assert "difference(B, A, x=at)" in run("adjust", hw, "parts", "1d")
     history = run("adjust", hw, "history", "ann")
     assert "Counts for: nothing" in history and "Counts for: 1a" in history
 

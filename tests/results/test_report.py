@@ -56,7 +56,7 @@ def test_the_report_shows_who_is_struggling_and_what_waits(hw):
     waiting, students = page.partition("<h2>Pending review")[2].split("<h2>Each student")
     assert "1 so far" in waiting and "1d could not be read" in waiting
     assert students.index("Dée Ñu") < students.index("1a, 1b, 1c") < students.index("Ann")
-    assert "What is the slope" in page and "slope a" not in page
+    assert "what is the slope" in page and "slope a" not in page
 
 
 def test_a_dropped_part_is_not_retaught(hw):
