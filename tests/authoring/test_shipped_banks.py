@@ -3,13 +3,13 @@
 import pytest
 
 from statdrill.authoring.bank import load_bank
-from statdrill.authoring.expand import expand
 from statdrill.authoring.library import shipped
 from statdrill.drawing.shape import fitting_shapes
+from statdrill.model.defaults.complete import complete
 
 
 def always_a_glm(recipe):
-    models = (expand(recipe.source.data, shape).model for shape in fitting_shapes(recipe))
+    models = (complete(recipe.source, shape).template.model for shape in fitting_shapes(recipe))
     return all(model and model.link in ("log", "logit") for model in models)
 
 

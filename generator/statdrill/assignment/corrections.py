@@ -7,7 +7,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from statdrill.algebra.numbers import Q, decimal
-from statdrill.authoring.expand import expand
 from statdrill.authoring.fields import listed
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer
@@ -44,7 +43,7 @@ def vocabulary(store: Store, label: str, problem: Problem) -> Iterator[tuple[str
     family = Family(recipe)
     template = family.template
     # The defaults add `let`s of their own, which the author has never seen.
-    own = expand(recipe.source.data, family.shape).let
+    own = family.written.let
     for name in (*family.givens, *own):
         if name not in family.hidden and name in problem.values:
             let = own.get(name, "")

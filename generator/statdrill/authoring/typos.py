@@ -75,7 +75,7 @@ def stray_words(data: Mapping[str, Any], *, misspelt: bool = False) -> Iterator[
             # `each` may name a factor, and then runs over its levels.
             words = words | levels if words & factors else words
             for word in [each[1:-1] for each in re.findall(_QUOTED, test["words"] or test["word"])]:
-                if name not in known or word in words or "<" in word:
+                if name not in known or word in words or "<" in "".join([word, *words]):
                     continue
                 if not misspelt or get_close_matches(word.lower(), words, cutoff=0.8):
                     yield (

@@ -22,7 +22,7 @@ class Words:
     def __init__(self, model: Model, variables: Collection[str], story: Story) -> None:
         self.model, self.story = model, story
         self.variables = [name for name in model.covariates if name in variables]
-        self._coded = [f for f in model.factors if self._contrasts(f)[0].label.isdigit()]
+        self._coded = [f for f in model.factors if self._contrasts(f)[0].coded]
         self.left = r"\widehat{\log y}" if isinstance(model.response, Node) else _LEFT[model.link]
 
     def word(self, name: str) -> str:
@@ -33,15 +33,13 @@ class Words:
         symbol = {"identity": r"\hat y", "log": r"\hat\mu", "logit": r"\hat p"}[self.model.link]
         symbol = "y" if isinstance(self.model.response, Node) else symbol
         clauses = [rf"\({symbol}\) is {self._response()}"]
-        # A name that is spelt out in the equation may need no explaining.
-        explained = [
-            x for x in self.variables if latex.symbol(x, {}) != latex.text(self._measured(x))
-        ]
+        # A name that stands for itself needs no explaining.
+        explained = [x for x in self.variables if self._measured(x) not in (x, x.replace("_", " "))]
         clauses += [rf"\({latex.symbol(x, {})}\) is {self._measured(x)}" for x in explained]
         for factor in self.model.factors:
             columns = self._contrasts(factor)
             symbols = listing([rf"\({self._piece(c, values)}\)" for c in columns])
-            if columns[0].label.isdigit():
+            if columns[0].coded:
                 clauses.append(f"{symbols} code{'s' * (len(columns) == 1)} {self.word(factor)}")
             elif len(columns) == 1:
                 clauses.append(f"{symbols} is 1 for {self.word(columns[0].label)} and 0 otherwise")
@@ -77,7 +75,7 @@ class Words:
         model, text = self.model, ""
         for factor in model.factors:
             labels = [column.label for column in self._contrasts(factor)]
-            if not labels[0].isdigit() and model.reference[factor] not in labels:
+            if factor not in self._coded and model.reference[factor] not in labels:
                 reference = self.word(model.reference[factor])
                 text += f" The reference level of {self.word(factor)} is {reference}."
         if model.offset != 0:
@@ -127,7 +125,7 @@ class Words:
 
     def _piece(self, piece: Contrast | Expr, values: Mapping[str, Q]) -> str:
         if isinstance(piece, Contrast):
-            if piece.label.isdigit():
+            if piece.coded:
                 return self._code_symbol(piece)
             return f"I_{{{latex.text(self.word(piece.label))}}}"
         if isinstance(piece, str):
@@ -146,7 +144,7 @@ class Words:
 
     def _term(self, piece: Contrast | Expr, values: Mapping[str, Q]) -> str:
         if isinstance(piece, Contrast):
-            coded = piece.label.isdigit()
+            coded = piece.coded
             return rf"\({self._code_symbol(piece)}\)" if coded else self.word(piece.label)
         if isinstance(piece, str):
             return self.word(piece)

@@ -9,7 +9,7 @@ from statdrill.algebra.expression import Expr, evaluate, names, substitute, walk
 from statdrill.algebra.numbers import Q, exact
 from statdrill.authoring import expand, printed
 from statdrill.authoring.recipe import Recipe
-from statdrill.authoring.template import DrawSpec, Formula, Grid, LetSpec
+from statdrill.authoring.template import DrawSpec, Formula, Grid, LetSpec, Template
 from statdrill.display.figures import Figures
 from statdrill.display.statement import Display
 from statdrill.drawing.shape import pinned
@@ -87,6 +87,11 @@ class Family:
         return found
 
     @cached_property
+    def written(self) -> Template:
+        """The template as its author wrote it, without the defaults."""
+        return expand.expand(self.recipe.source.data, self.shape)
+
+    @cached_property
     def printed(self) -> set[str]:
         """The names that the questions print."""
         return printed.in_questions(self.template, self.shape)
@@ -154,12 +159,13 @@ class Family:
 
     def _coefficient_grids(self) -> dict[str, Grid]:
         grids: dict[str, Grid] = {}
-        given = {key.replace(" ", ""): grid for key, grid in self.template.coefficients.items()}
+        given = {_term(key): grid for key, grid in self.template.coefficients.items()}
         model = models(self.template).get("")
         if not model or not given:
             return grids
         for column in model.columns:
-            grid = given.get(column.name, given.get(column.term.replace(" ", "")))
+            keys = [column.name, ":".join(column.labels), column.term]
+            grid = next((given[key] for key in map(_term, keys) if key in given), None)
             if grid is None:
                 raise UserError(f'coefficients: "{column.term}" has no grid. Add a line for it.')
             grids[column.name] = grid
@@ -183,9 +189,12 @@ class Family:
                 self.hidden.add(name)
 
     def _solve_lets(self) -> None:
+        parts = self.template.parts
         for name, entry in self.template.let.items():
             spec = entry if isinstance(entry, LetSpec) else LetSpec(entry)
-            with located(f"let.{name}"):
+            # The defaults name a part's steps after it, as in gap__first.
+            part, generated, _ = name.rpartition("__")
+            with located(f"parts.{part}" if generated and part in parts else f"let.{name}"):
                 self.formulas[name] = self._closed(self.solver.derived(spec.formula), ())
                 if spec.step or spec.symbol:
                     work = self.formulas[name] if spec.work is None else self.number(spec.work)
@@ -243,3 +252,8 @@ class Family:
             raise UserError(
                 f"{' needs '.join(reversed(error.args[1]))}. Define one of them without the other."
             ) from None
+
+
+def _term(text: str) -> frozenset[str]:
+    """As in R, x:group and group:x are one term."""
+    return frozenset(text.replace(" ", "").split(":"))

@@ -22,6 +22,10 @@ MAX_TRIES = 5000
 PLAIN_STORY = "plain"
 """A story with no range of its own, kept for pinned numbers that fit no other."""
 _FIT = "the fit"
+_DEFAULT_FAILS = (
+    "That is a default condition, which keeps the problem realistic. Give grids that suit it "
+    '(under a link, coefficients are logs or log-odds), or drop it with without = ["require"].'
+)
 _PROBES = 40
 _TRIES_A_STORY = 200
 
@@ -166,9 +170,12 @@ class Sampler:
         ((reason, _),) = self.rejected.most_common(1)
         if self.family.pins and (needed := re.fullmatch(r"possible ('.*') fails", reason, re.S)):
             return UserError(f"the template needs {needed[1]}.")
+        fix = "Widen a grid, loosen a condition or narrow the tolerance."
+        defaults = set(self.family.template.require) - set(self.family.written.require)
+        if any(reason == f"require '{each}' fails" for each in defaults):
+            fix = _DEFAULT_FAILS
         return UserError(
-            f"no usable numbers were found in {MAX_TRIES} tries. Most often, {reason}. "
-            "Widen a grid, loosen a condition or narrow the tolerance."
+            f"no usable numbers were found in {MAX_TRIES} tries. Most often, {reason}. {fix}"
         )
 
     def _keys(self, values: Mapping[str, Q], collisions: set[Collision]) -> list[Key | None] | None:

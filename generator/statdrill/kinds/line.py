@@ -106,6 +106,8 @@ class Line(Kind):
 
     def precision(self, places: int, exactly: bool, unit: str, variable: str) -> str:
         digits = to_places(places)
+        # A name that is spelt out would run on from the b.
+        variable = variable.replace(r"\text", r"\,\text", 1)
         return rf"Write it as \(a + b{variable}\), with the numbers \(a\) and \(b\) {digits}."
 
     def lms_boxes(self) -> tuple[str, ...]:

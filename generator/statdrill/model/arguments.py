@@ -9,7 +9,7 @@ from statdrill.algebra.syntax import parse, unparse
 from statdrill.authoring import expand
 from statdrill.authoring.queries import Query
 from statdrill.errors import UserError, suggest
-from statdrill.model.design import Column, Contrast, Model
+from statdrill.model.design import Column, Contrast, Model, spelled
 
 
 class Point(NamedTuple):
@@ -19,7 +19,8 @@ class Point(NamedTuple):
     at: dict[str, Expr]
 
     def __str__(self) -> str:
-        return ", ".join([*self.cell.values(), *(f"{k}={unparse(v)}" for k, v in self.at.items())])
+        values = [f"{x}={unparse(value)}" for x, value in self.at.items()]
+        return ", ".join([*map(spelled, self.cell.values()), *values])
 
 
 class Arguments(NamedTuple):
@@ -70,20 +71,30 @@ def read(name: str, query: Query, model: Model, args: Sequence[Expr]) -> Argumen
 def point(model: Model, args: Sequence[Expr]) -> Point:
     cell: dict[str, str] = {}
     at: dict[str, Expr] = {}
-    for arg in args:
+    for arg in map(model.level_named, args):
         match arg:
             case Node("=", (str(name), value)) if name in model.covariates:
                 at[name] = value
-            case Node("=", (str(name), _)):
+            case Node("=", (str(name), _)) if name not in model.levels:
                 raise UserError(f"'{name}' is no covariate. {suggest(name, model.covariates)}")
             case str() if arg in model.factor_of and model.factor_of[arg] not in cell:
                 cell[model.factor_of[arg]] = arg
             case _:
-                raise UserError(
-                    f"'{unparse(arg)}' is not a level, or is a factor's second. Name one level "
-                    f"of each factor ({', '.join(model.factor_of)}), and covariates as x=2."
-                )
+                raise UserError(_not_a_level(model, arg))
     return Point(cell, at)
+
+
+def _not_a_level(model: Model, arg: Expr) -> str:
+    what = "an argument" if isinstance(arg, Q) else f"'{unparse(arg)}'"
+    if not model.levels:
+        return (
+            f"{what} is not a level, since the model lists none. Give a covariate as x=2, "
+            'or add levels = { group = ["A", "B"] } to the model.'
+        )
+    return (
+        f"{what} is not a level, or is a factor's second. Name one level of each factor "
+        f"({', '.join(map(spelled, model.factor_of))}), and covariates as x=2."
+    )
 
 
 def slope(model: Model, args: Sequence[Expr]) -> Arguments:
@@ -107,6 +118,7 @@ def _comparison(model: Model, args: Sequence[Expr]) -> Arguments:
             return Arguments(point(model, first), point(model, second))
         case (str(name), *rest) if name in model.covariates:
             return _increase(model, name, rest)
+    args = [model.level_named(arg) for arg in args]
     levels = [arg for arg in args if isinstance(arg, str) and arg in model.factor_of]
     factors = [model.factor_of[level] for level in levels]
     seconds = [level for i, level in enumerate(levels) if factors[i] in factors[:i]]

@@ -1,14 +1,16 @@
 """A regression model's design: from an R formula to its columns, in the order that R prints."""
 
+import re
 from collections.abc import Collection, Mapping
 from functools import reduce
 from itertools import product
+from keyword import iskeyword
 from math import prod
 from typing import NamedTuple
 
 from statdrill.algebra.expression import Expr, Node, names, node, substitute, walk
 from statdrill.algebra.numbers import ONE, ZERO, Q
-from statdrill.algebra.syntax import parse, unparse
+from statdrill.algebra.syntax import parse, unparse, word
 from statdrill.authoring.template import Link, ModelSpec
 from statdrill.errors import UserError, suggest
 from statdrill.model import codings
@@ -25,6 +27,8 @@ class Contrast(NamedTuple):
     label: str
     """The level that an indicator marks; under other codings, the column's number."""
     codes: dict[str, Q]
+    coded: bool = False
+    """Whether it is anything but an indicator."""
 
 
 class Column(NamedTuple):
@@ -33,6 +37,11 @@ class Column(NamedTuple):
     term: str
     pieces: tuple[Contrast | Expr, ...]
     """The column is their product. The intercept has none."""
+
+    @property
+    def labels(self) -> list[str]:
+        """The pieces as `coef()` names them."""
+        return [p.label if isinstance(p, Contrast) else unparse(p) for p in self.pieces]
 
 
 class Model:
@@ -90,6 +99,17 @@ class Model:
     def drawn(self) -> bool:
         """Whether the coefficients are drawn, rather than solved for."""
         return not (self.spec.given or self.spec.data or self.spec.refit)
+
+    def level_named(self, arg: Expr) -> Expr:
+        """The level that a query's argument names: B, group=B, 2020 or 'low dose'. Else `arg`."""
+        match arg:
+            case Node("=", (str(factor), value)) if factor in self.levels:
+                level = self.level_named(value)
+                return level if level in self.levels[factor] else arg
+            case str() | Node():
+                return arg
+        found = [k for k in self.factor_of if k == unparse(arg)]
+        return next(iter(found or [k for k in self.factor_of if word(k) == arg]), arg)
 
     def centres(self) -> dict[str, Expr]:
         """What is subtracted from each covariate that enters as I(x - m)."""
@@ -164,7 +184,9 @@ class Model:
         labels = rows[1:] if scheme == "dummy" else [str(j) for j in range(1, len(rows))]
         matrix = codings.matrix(scheme, len(rows))
         return [
-            Contrast(factor, label, {level: matrix[i][j] for i, level in enumerate(rows)})
+            Contrast(
+                factor, label, {k: matrix[i][j] for i, k in enumerate(rows)}, scheme != "dummy"
+            )
             for j, label in enumerate(labels)
         ]
 
@@ -191,6 +213,12 @@ class Model:
         raise UserError(
             f"formula: cannot use '{unparse(expr)}' as a term. Put arithmetic inside I(), as in R."
         )
+
+
+def spelled(level: str) -> str:
+    """A level as a query's argument. Anything but a name or a whole number needs quotes."""
+    bare = (level.isidentifier() and not iskeyword(level)) or re.fullmatch(r"0|[1-9][0-9]*", level)
+    return level if bare else repr(level)
 
 
 def _offset(predictors: Expr) -> Expr:

@@ -7,15 +7,20 @@ from typing import Any
 import sympy
 
 from statdrill.algebra.expression import Expr, Node, evaluate, names, node, substitute
-from statdrill.algebra.numbers import ONE, ZERO, Q
+from statdrill.algebra.numbers import ONE, ZERO, Q, decimal
 from statdrill.algebra.syntax import parse, unparse
 from statdrill.errors import UserError, located
 from statdrill.model import arguments, symbolic
-from statdrill.model.design import Contrast, Model
+from statdrill.model.design import Model
 from statdrill.model.symbolic import from_sympy, to_sympy
 from statdrill.model.writer import Writer
 
 Resolve = Callable[[Expr], Expr]
+_POSSIBLE: dict[str, Callable[[Q], bool]] = {
+    "identity": lambda mean: True,
+    "log": lambda mean: mean > 0,
+    "logit": lambda mean: 0 < mean < 1,
+}
 
 
 class Queries:
@@ -86,6 +91,10 @@ class Queries:
         """A mean on the scale of the linear predictor."""
         if len(args) != 1:
             raise UserError("link() takes one number.")
+        if isinstance(mean := args[0], Q) and not _POSSIBLE[self.model.link](mean):
+            raise UserError(
+                f"{decimal(mean)} is not a possible mean under a {self.model.link} link. Change it."
+            )
         links = {"identity": "m", "log": "log(m)", "logit": "log(m / (1 - m))"}
         return substitute(parse(links[self.model.link]), {"m": self.resolve(args[0])})
 
@@ -113,11 +122,9 @@ class Queries:
 
     def column(self, args: Sequence[Expr]) -> str:
         """The name of the coefficient that `coef(*args)` means."""
+        args = [self.model.level_named(arg) for arg in args]
         wanted = {unparse(a.args[0] if isinstance(a, Node) and a.op == "I" else a) for a in args}
-        labels = {
-            c.name: [p.label if isinstance(p, Contrast) else unparse(p) for p in c.pieces]
-            for c in self.model.columns
-        }
+        labels = {column.name: column.labels for column in self.model.columns}
         # A level may be called b2, and then it is the level that is meant.
         found = [name for name in labels if set(labels[name]) == wanted]
         found = found or [name for name in labels if {name} == wanted]

@@ -136,7 +136,7 @@ class Solver:
             return name
         if (queries := self.queries.get(owner + dot)) and own in queries.forms:
             return queries.coefficient(own)
-        known = {*self.quantities, *self.variables, *self.constants}
+        known = {n for n in (*self.quantities, *self.variables, *self.constants) if "__" not in n}
         raise UserError(f"unknown name '{name}'. {suggest(name, known)}")
 
     def _call(self, call: Node) -> Expr:

@@ -14,7 +14,7 @@ from statdrill.model import codings
 from statdrill.model.defaults.facts import Algebra
 from statdrill.model.defaults.phrases import listing, word
 from statdrill.model.defaults.routes import Known
-from statdrill.model.design import Model
+from statdrill.model.design import Model, spelled
 from statdrill.model.polynomial import polynomial
 
 
@@ -29,7 +29,7 @@ def applies(query: str, algebra: Algebra) -> bool:
 def facts(algebra: Algebra) -> Shape:
     coding = _Coding(algebra.model)
     found: Shape = {"scheme": coding.scheme}
-    found |= {"first_mean": f"mean({coding.levels[0]})", "last_mean": f"mean({coding.levels[-1]})"}
+    found |= {"first_mean": _mean(coding.levels[0]), "last_mean": _mean(coding.levels[-1])}
     found |= {"average": _average(coding.levels), "first_level": word(coding.levels[0])}
     if "number" in algebra.arguments.options:
         return found | coding.words_by(unparse(algebra.arguments.options["number"]))
@@ -90,15 +90,15 @@ class _Coding:
         column = {k: self.codes[k][self.contrasts[j]] for k in self.levels}
         squares = sum(code**2 for code in column.values())
         if self.scheme == "polynomial":
-            work = f"({_sum((code, f'mean({k})') for k, code in column.items())}) / {squares}"
+            work = f"({_sum((code, _mean(k)) for k, code in column.items())}) / {squares}"
         else:
             own, others = self._compared(j)
-            work = f"mean({own}) - {_average(others)}" if others else f"mean({own})"
+            work = f"{_mean(own)} - {_average(others)}" if others else _mean(own)
         return {
             "from_means": work,
             "squares": f"({squares})",
-            "this_mean": f"mean({self.levels[j]})",
-            "next_mean": f"mean({self._after(j)})",
+            "this_mean": _mean(self.levels[j]),
+            "next_mean": _mean(self._after(j)),
         }
 
     def words(self, j: int) -> dict[str, str]:
@@ -128,14 +128,14 @@ class _Coding:
         for level, codes in reversed(self.codes.items()):
             rest = [(-code, earlier[b]) for b, code in codes.items() if code and b != name]
             if codes[name] and rest and all(answer for _, answer in rest):
-                terms = [(Q(1), f"mean({level})"), *rest]
+                terms = [(Q(1), _mean(level)), *rest]
                 total = _sum((n if codes[name] > 0 else -n, term) for n, term in terms)
                 size = abs(codes[name])
                 yield total if size == 1 else _sum([(1 / size, f"({total})")])
         if not self.intercept:
             level_of = dict(zip(self.names, self.levels, strict=True))
             for b in filter(earlier.get, self.names):
-                yield f"{earlier[b]} + (mean({level_of[name]}) - mean({level_of[b]}))"
+                yield f"{earlier[b]} + ({_mean(level_of[name])} - {_mean(level_of[b])})"
 
     def to_mean(self, level: str, earlier: dict[str, str]) -> Iterator[str]:
         """From all the other means, if the intercept is their average, and then from each one."""
@@ -161,8 +161,12 @@ class _Coding:
         return phrase(kind, items=listing(map(word, levels)))
 
 
+def _mean(level: str) -> str:
+    return f"mean({spelled(level)})"
+
+
 def _average(levels: Sequence[str]) -> str:
-    total = " + ".join(f"mean({level})" for level in levels)
+    total = " + ".join(_mean(level) for level in levels)
     return f"({total}) / {len(levels)}" if len(levels) > 1 else total
 
 

@@ -6,13 +6,13 @@ from difflib import get_close_matches
 from typing import Any
 
 from statdrill.algebra import latex
-from statdrill.algebra.expression import Expr, Node
+from statdrill.algebra.expression import Expr, Node, Undefined
 from statdrill.algebra.syntax import parse
 from statdrill.authoring import expand, library, printed, queries
 from statdrill.authoring.expand import Shape
 from statdrill.authoring.fields import checked
 from statdrill.authoring.recipe import Completed
-from statdrill.authoring.template import Story, Template
+from statdrill.authoring.template import ModelSpec, Story, Template
 from statdrill.errors import UserError, located, suggest
 from statdrill.kinds import kind_of
 from statdrill.model.defaults import page, phrases
@@ -20,7 +20,7 @@ from statdrill.model.defaults.parts import Part, with_default
 from statdrill.model.defaults.plot import DefaultPlot
 from statdrill.model.defaults.ranges import Ranges
 from statdrill.model.defaults.routes import Known
-from statdrill.model.design import Model
+from statdrill.model.design import Model, spelled
 from statdrill.model.queries import Queries
 from statdrill.model.solver import models, place_of
 from statdrill.model.writer import Writer
@@ -31,6 +31,7 @@ _WITH_ERRORS = ("errors", "summary")
 def complete(source: library.Source, shape: Shape) -> Completed:
     """The template in this shape, with the defaults and queries that are installed."""
     tables = expand.tables(source.data, shape)
+    _refuse_misplaced(tables)
     template = checked(tables, Template)
     stories = source.stories.get(template.stories, {}) | template.story or {"": {}}
     if template.model and _takes_defaults(template):
@@ -39,6 +40,10 @@ def complete(source: library.Source, shape: Shape) -> Completed:
         template = checked(tables, Template)
         found = models(template)
         _refuse_shared_names(template, found[""])
+        for name, story in stories.items():
+            if not template.stem:
+                with located(f"story '{name}'"):
+                    page.refuse_other_names(story, found[""])
         stories = {name: page.with_words(story, found[""]) for name, story in stories.items()}
         template = checked(_with_defaults(tables, template, shape, found, stories), Template)
     if not template.stem:
@@ -58,6 +63,12 @@ def _definitions(template: Template) -> dict[str, queries.Query]:
     return {name: queries.query(name) for name in re.findall(rf"({defined}) *\(", repr(template))}
 
 
+def _refuse_misplaced(tables: Mapping[str, Any]) -> None:
+    for key in ModelSpec.__struct_fields__:
+        if key in tables:
+            raise UserError(f"unknown key '{key}'. Put it inside `model`, beside `formula`.")
+
+
 def _takes_defaults(template: Template) -> bool:
     """A template that words everything itself, in the basic queries, is complete as it stands."""
     if template.defaults is not None:
@@ -73,6 +84,9 @@ def _takes_defaults(template: Template) -> bool:
 
 def _refuse_shared_names(template: Template, model: Model) -> None:
     """The default texts print these words, and a number of the same name would take their place."""
+    for name in (*model.variables, *model.levels):
+        if "." in name:
+            raise UserError(f"model: write '{name}' with _ in place of the dot.")
     pieces = [piece for column in model.columns for piece in column.pieces]
     words = {*model.variables, *model.levels, *model.factor_of, "y", "event", "setting"}
     for name in (*template.draw, *template.let, *template.parts):
@@ -87,6 +101,7 @@ def _call(template: Template, name: str) -> Node | None:
     """A part's answer, if it is one query that has an entry."""
     answer = template.parts[name].answer
     with located(f"parts.{name}.answer"):
+        _refuse_unquoted_levels(template, str(answer))
         call = parse(answer) if isinstance(answer, str) else None
     if not isinstance(call, Node):
         return None
@@ -99,6 +114,14 @@ def _call(template: Template, name: str) -> Node | None:
     if close and close != [query] and not (is_line or template.parts[name].ask):
         raise UserError(f"parts.{name}.answer: unknown query '{query}'. {suggest(query, close)}")
     return None
+
+
+def _refuse_unquoted_levels(template: Template, answer: str) -> None:
+    for levels in template.model.levels.values() if template.model else ():
+        for level in levels:
+            bare = re.search(rf"[(,=] *{re.escape(level)} *[,)]", answer)
+            if bare and spelled(level) != level:
+                raise UserError(f"put quotes round the level, as in {spelled(level)}.")
 
 
 def _with_defaults(
@@ -143,6 +166,8 @@ def _with_defaults(
         grids = {str(grid) for grid in template.coefficients.values()}
         if grids and all(grids <= story.keys() for story in stories.values()):
             conditions += ranges.as_stories_expect(keeping("require"))
+        else:
+            conditions += ranges.not_extreme()
         out["require"] = list(dict.fromkeys(conditions))
     out["let"] = _in_use(lets, out) | tables.get("let", {})
     out["draw"] = _with_symbols(tables.get("draw", {}), parts)
@@ -176,7 +201,10 @@ def _parts(template: Template, symbolic: Mapping[str, Queries], context: Shape) 
     for name in template.parts:
         if call := _call(template, name):
             with located(f"parts.{name}.answer"):
-                parts.append(Part(name, call, symbolic, context))
+                try:
+                    parts.append(Part(name, call, symbolic, context))
+                except Undefined as error:
+                    raise UserError(f"{error}. Give a value that the model can take.") from None
     return parts
 
 

@@ -1,5 +1,6 @@
 """The default statement of a problem, the opening of its solution, and its story's words."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -10,21 +11,43 @@ from statdrill.authoring import queries
 from statdrill.authoring.expand import Shape
 from statdrill.authoring.queries import phrase
 from statdrill.authoring.template import Story
+from statdrill.errors import UserError
 from statdrill.model.defaults import facts
-from statdrill.model.defaults.phrases import listing, word
+from statdrill.model.defaults.phrases import listing, plain_word, word
 from statdrill.model.design import Contrast, Model
 
 
 def with_words(story: Story, model: Model) -> Story:
-    """The story, with each name of the model standing for itself where it has no word."""
+    """The story with its grids for the model's link. A name with no word stands for itself."""
     response = next(iter(names(model.response)), "y")
-    words: Story = {name: name for name in (*model.variables, *model.levels, *model.factor_of)}
+    words: Story = {name: plain_word(name) for name in _names(model)}
     words |= {f"{name}_unit": "" for name in model.variables}
-    words |= {"setting": "", "y": story.get(response, response)}
+    words |= {"setting": "", "y": story.get(response, plain_word(response))}
     words["y_unit"] = story.get(f"{response}_unit", "")
     if model.link == "logit":
         words["event"] = phrase("event" if response == "y" else "named_event", y=response)
-    return words | story
+    for_link = {key: story.get(f"{model.link}_{key}", story[key]) for key in story}
+    return words | for_link
+
+
+def refuse_other_names(story: Story, model: Model) -> None:
+    """A story told of x and group, or A and B, makes no sense round a model with other names."""
+    for kind, own, usual in (
+        ("covariate", [x for x in model.variables if x not in names(model.offset)], "x"),
+        ("factor", model.factors, "group|a|b"),
+        ("level", list(model.factor_of), r"[A-H]\d?|L\d"),
+    ):
+        offered = [key for key in story if re.fullmatch(usual, key)]
+        lacking = [name for name in own if name not in story]
+        if lacking and offered and (kind == "level" or not set(offered) <= set(own)):
+            raise UserError(
+                f"there is no word for the {kind} '{lacking[0]}', only for {', '.join(offered)}. "
+                "Use those names in the model, or write a story of your own, or use none."
+            )
+
+
+def _names(model: Model) -> list[str]:
+    return [*model.variables, *model.levels, *model.factor_of]
 
 
 def words(
@@ -32,7 +55,7 @@ def words(
 ) -> dict[str, Any]:
     """The tables of `shared/page.toml`, as they stand for these models."""
     model = models[""]
-    renamed = [x for x in model.variables if any(story[x] != x for story in stories)]
+    renamed = [x for x in model.variables if any(story[x] != plain_word(x) for story in stories)]
     symbols = [phrase("symbol", symbol=latex.symbol(x, {}), x=x) for x in renamed]
     levels = [
         phrase("levels", factor=word(factor), items=listing(map(word, model.levels[factor])))

@@ -22,7 +22,7 @@ from statdrill.authoring.fields import listed
 from statdrill.errors import UserError, suggest
 from statdrill.kinds import KINDS
 from statdrill.model import arguments
-from statdrill.model.defaults import coded, facts, phrases
+from statdrill.model.defaults import coded, critical, facts, phrases
 from statdrill.model.defaults.routes import Known, on_scale
 from statdrill.model.polynomial import polynomial
 from statdrill.model.queries import Queries
@@ -57,6 +57,7 @@ class Part:
         if model.spec.refit:
             found |= facts.about_refit(models[""], self.queries, algebra.column)
         self.x = str(found["x"])
+        critical.check(self.arguments.options, model, dispersion=bool(context["dispersion"]))
         self.entry = entry = queries.defaults(query, found)
         if "refusal" in entry:
             raise UserError(phrases.tidy(entry["refusal"]))

@@ -19,6 +19,11 @@ def word(name: str) -> str:
     return f"{{{{ {name} }}}}" if _is_name(name) else name
 
 
+def plain_word(name: str) -> str:
+    """What stands for a name that the story has no word for."""
+    return name.replace("_", " ")
+
+
 def _tag(name: str) -> str:
     """The same inside math."""
     return f"{{{{ {name} | text }}}}" if _is_name(name) else latex.text(name)
@@ -102,6 +107,7 @@ def about_query(algebra: Algebra, printer: Printer) -> Shape:
     return facts | {
         "x_symbol": latex.symbol(x, {}),
         "by_percent": int("percent" in arguments.options),
+        "x_plain": plain_word(x),
         "single": int(arguments.options.get("by") == ONE),
     }
 
@@ -182,7 +188,7 @@ def _origin_of(x: str, centre: Expr | None) -> str:
 def _piece(model: Model, piece: Contrast | Expr) -> str:
     """A factor of a column in words, or "" if there are none for it."""
     if isinstance(piece, Contrast):
-        return "" if piece.label.isdigit() else phrase("indicator", level=word(piece.label))
+        return "" if piece.coded else phrase("indicator", level=word(piece.label))
     if isinstance(piece, str):
         return word(piece)
     x = next(iter(names(piece)), "")

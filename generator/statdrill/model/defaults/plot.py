@@ -42,8 +42,6 @@ class DefaultPlot:
         model, x, first = self.model, self.x, self.curves[0]
         if (model.spec.withheld and not self.baseline) or not (x or self.factor):
             return {}
-        if not all(name.isidentifier() for name in model.factor_of):
-            return {}
         fixed = {z: at for z, at in first.at.items() if all(c.at[z] == at for c in self.curves)}
         curves = [curve for curve in self.curves if curve.cell != self.baseline or not curve.cell]
         series = [self._series(curve, fixed) for curve in curves]

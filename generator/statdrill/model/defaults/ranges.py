@@ -12,6 +12,7 @@ from statdrill.model.defaults.parts import Part
 from statdrill.model.design import Model
 
 _MOST_POINTS = 48
+_LARGEST_ETA = {"log": 14, "logit": 9}
 
 
 class Ranges:
@@ -73,6 +74,11 @@ class Ranges:
         for part in parts:
             if part.entry.get("solves_for_x") and (bounds := self.bounds(part.x)):
                 yield f"{unparse(bounds[0])} < {part.name} < {unparse(bounds[1])}"
+
+    def not_extreme(self) -> Iterator[str]:
+        """Grids that were meant for another link give means that no calculator can handle."""
+        if self.model.drawn and (most := _LARGEST_ETA.get(self.model.link)):
+            yield from (f"abs(eta({point})) < {most}" for point in self._closed())
 
     def _closed(self) -> list[Point]:
         return [point for point in self.points if self.fixes(point, self.model.variables)]
