@@ -1,4 +1,4 @@
-"""The calls beneath `homework`, `exam` and `grade`."""
+"""The functions that the commands `homework`, `exam` and `grade` call."""
 
 from collections.abc import Iterable, Sequence
 from os import PathLike
@@ -11,7 +11,7 @@ from statdrill.student import Student
 
 if TYPE_CHECKING:
     from statdrill.assignment.issuing import Issued
-    from statdrill.record.plan import Use
+    from statdrill.paper import AssignmentKind
     from statdrill.results.publish import Graded
 
 Roster: TypeAlias = str | Path | Sequence[Student | str | int]
@@ -110,19 +110,19 @@ def grade(
 def _issue(
     bank: str | Path,
     out: str | Path,
-    kind: "Use",
+    kind: "AssignmentKind",
     roster: Roster | None,
     encoding: str | None,
     progress: Progress | None,
     **options: Any,
 ) -> "Issued":
-    from statdrill.assignment.issuing import Order, issue
+    from statdrill.assignment.issuing import Request, issue
     from statdrill.authoring.bank import load_bank
     from statdrill.roster.enrolment import enrolled
 
     loaded, notices = load_bank(bank), list[str]()
     students = [] if roster is None else enrolled(roster, encoding, notices.append)
-    issued = issue(Order(loaded, kind, students, **options), Path(out), progress)
+    issued = issue(Request(loaded, kind, students, **options), Path(out), progress)
     return issued._replace(notices=notices + issued.notices)
 
 

@@ -42,7 +42,7 @@ def connect(
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
-    """All or nothing. Inside another transaction, it is just part of that one."""
+    """Commit all of the block or none. Inside another transaction, it joins that one."""
     if db.in_transaction:
         yield
         return
@@ -52,6 +52,7 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 
 def failure(path: object, error: sqlite3.DatabaseError) -> UserError:
+    """An SQLite error as a message that says what to do."""
     if isinstance(error, sqlite3.OperationalError):
         fix = "Check that the disk has room and the folder can be written, then run this again."
     else:
@@ -64,10 +65,12 @@ def _bring_up_to_date(
 ) -> None:
     # Read again, since another process may have done it while this one waited.
     found = _version(db)
-    for statement in () if found else schema.split(";"):
-        db.execute(statement)
-    for earlier in range(found or version, version):
-        migrations[earlier](db)
+    if found == 0:  # a new file
+        for statement in schema.split(";"):
+            db.execute(statement)
+    else:
+        for earlier in range(found, version):
+            migrations[earlier](db)
     db.execute(f"PRAGMA user_version = {max(found, version):d}")
 
 

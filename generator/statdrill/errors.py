@@ -1,4 +1,4 @@
-"""The one error that users see, and how messages list names and quote commands."""
+"""The one error that users see, and helpers that word messages."""
 
 import re
 import shlex
@@ -40,10 +40,25 @@ def abridged(names: Sequence[str], most: int = MAX_LISTED) -> str:
     return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
 
 
+def quoted(text: object) -> str:
+    """A user's own text for a message: on one line, shortened, and in quotation marks."""
+    line = " ".join(str(text).split())
+    return f"'{line[:57]}...'" if len(line) > 60 else f"'{line}'"
+
+
 def listed(names: Iterable[object]) -> str:
-    """Users' own text for a message: quoted, shortened, and not too many."""
-    texts = [" ".join(str(name).split()) for name in dict.fromkeys(names)]
-    return abridged([f"'{text[:57]}...'" if len(text) > 60 else f"'{text}'" for text in texts])
+    """The first few of a user's texts, each quoted and none repeated."""
+    return abridged([quoted(name) for name in dict.fromkeys(names)])
+
+
+def count_of(number: int, noun: str) -> str:
+    """A number with its noun: "1 paper", "2 papers"."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def printable(text: str) -> str:
+    """The text with a space for each control code or stray byte, so that a terminal can show it."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def argument(text: object) -> str:

@@ -11,7 +11,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 Progress: TypeAlias = Callable[[int, int], None]
-"""Told how many papers are done, out of how many."""
+"""A function that is called with the number of papers done, and the total."""
 _MAX_WORKERS = 8
 _work: Callable[[Any], Any]
 
@@ -56,6 +56,7 @@ def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
 
 
 def _start(work: Callable[[Any], Any]) -> None:
+    """Set up a forked worker process."""
     import multiprocessing
     import signal
 
@@ -63,13 +64,13 @@ def _start(work: Callable[[Any], Any]) -> None:
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    def follow_parent() -> None:
+    def exit_with_parent() -> None:
         # A worker would otherwise outlive a command that was killed.
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    threading.Thread(target=follow_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def _run(item: Any) -> Any:

@@ -25,7 +25,7 @@ GUARD_PLACES = 3
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
-    """The base of everything that is stored."""
+    """The base of the immutable values that can be stored as JSON."""
 
 
 class Tolerance(Record, frozen=True):
@@ -45,7 +45,7 @@ class Mistake(Record, frozen=True):
     feedback: str
     """What went wrong and what to do instead, addressed to the learner."""
     formula: str = ""
-    """How `value` comes about. A choice has none."""
+    """The expression that gives `value`. Empty for a choice."""
 
 
 class Part(Record, frozen=True):
@@ -56,7 +56,7 @@ class Part(Record, frozen=True):
     key: Value
     low: Value
     high: Value
-    """From `low` to `high`, ends included, is correct: the key's tolerance and honest carrying."""
+    """Answers from `low` to `high` inclusive are correct. That allows for earlier rounding."""
     points: Q
     tolerance: Tolerance = Tolerance()
     places: int = 0
@@ -68,17 +68,17 @@ class Part(Record, frozen=True):
     options: tuple[str, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
     routes: tuple[str, ...] = ()
-    """Ways to the key through earlier parts, for follow-through."""
+    """Expressions that give the key from earlier parts' answers, for follow-through."""
     method: str = ""
     """The method in a sentence. It gives nothing away, so it serves as a hint."""
     solution: str = ""
     """What follows the method: the steps, the result, the check and the common mistake."""
     dropped: bool = False
-    """Whether it was taken out of the score after issue. It keeps the points that it showed."""
+    """Whether it was taken out of the score after issue. `points` stays as printed."""
     count_follows: bool = False
     """Whether a count's routes earn follow-through. They do not in problems from format 1."""
     conditions: tuple[str, ...] = ()
-    """For a choice that rests on earlier parts: when each option is right, or "" for never."""
+    """For a choice that rests on earlier parts: when each option is right ("" if never)."""
 
     @property
     def slots(self) -> tuple[str, ...]:
@@ -99,7 +99,7 @@ class Part(Record, frozen=True):
         return KINDS[self.kind].accepts(self, value)
 
     def band(self, value: Q) -> Q:
-        """How far from a mistake's or a follow-through value an answer still counts as it."""
+        """How near an answer must be to a mistake's value, or a follow-through one, to match it."""
         return band(KINDS[self.kind], self.tolerance, self.places, value)
 
     def typed(self, value: Value) -> str:
@@ -139,7 +139,7 @@ class Problem(Record, frozen=True):
     """What the solution says before its first part."""
     plot: Plot | None = None
     shuffle: int = 0
-    """What ordered the options, kept so that a correction leaves them where they were."""
+    """The seed that ordered the options, kept so that a correction does not move them."""
 
     def _repr_html_(self) -> str:
         from statdrill.render import html
@@ -157,13 +157,14 @@ def read_tolerance(written: float | str) -> Tolerance:
 
 
 def band(kind: Kind, tolerance: Tolerance, places: int, value: Q) -> Q:
+    """`Part.band`, for a part that has not been built yet."""
     if kind.exact:
         return ZERO
     return max(tolerance.margin(value), unit(places) * HALF)
 
 
 def covering(numbers: Sequence[Q], places: int) -> tuple[Q, Q]:
-    """The narrowest accepted range that holds the numbers, with ends that can be written."""
+    """The narrowest range that holds the numbers and has ends of `GUARD_PLACES` extra places."""
     step = unit(places + GUARD_PLACES)
     return min(numbers) // step * step, -(-max(numbers) // step) * step
 

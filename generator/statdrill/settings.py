@@ -1,4 +1,4 @@
-"""The terms of an assignment: what a bank says besides its problems. All may change after issue."""
+"""What a bank says about an assignment besides its problems. All of it may change after issue."""
 
 from datetime import datetime, tzinfo
 from typing import Annotated, Literal, TypeAlias

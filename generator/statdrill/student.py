@@ -8,9 +8,9 @@ MAX_STUDENTS = 20_000
 
 class Student(Record, frozen=True):
     id: str
-    """What `student` is in every file that we write."""
+    """What the `student` column holds in every file that we write."""
     name: str = ""
     email: str = ""
     login: str = ""
     canvas: tuple[tuple[str, str], ...] = ()
-    """The identity cells of a Canvas export, by header and unchanged, for the file going back."""
+    """The identity cells of a Canvas export, by header, which its gradebook must repeat."""

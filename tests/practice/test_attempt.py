@@ -7,7 +7,7 @@ import pytest
 
 from statdrill.drawing.single import draw
 from statdrill.edits import Edit
-from statdrill.practice.attempt import Attempt, check, edited, give_up, hint, standings
+from statdrill.practice.attempt import Attempt, check, edited, give_up, hint, progress_of
 from statdrill.problem import letter
 
 
@@ -30,24 +30,24 @@ def play(problem, *turns, attempt=None):
 
 def test_blank_unreadable_and_repeated_answers_cost_no_try(problem):
     turns = [{}, {"a": "1 or 2"}, {"a": "5"}, {"a": "10/2"}, {"a": ""}, {"a": "5"}]
-    assert standings(play(problem, *turns))[0].tries_left == 2
-    assert standings(play(problem, {"a": "1 or 2"}, {"a": "1.2"}))[0].credit == 1
+    assert progress_of(play(problem, *turns))[0].tries_left == 2
+    assert progress_of(play(problem, {"a": "1 or 2"}, {"a": "1.2"}))[0].credit == 1
 
 
 def test_a_settled_part_cannot_be_changed(problem):
-    first = standings(play(problem, *[{"a": text} for text in ("5", "6", "7", "1.2")]))[0]
+    first = progress_of(play(problem, *[{"a": text} for text in ("5", "6", "7", "1.2")]))[0]
     assert (first.settled, first.credit, first.mark.typed) == (True, 0, "7")
 
 
 def test_a_second_try_or_a_hint_earns_half(problem):
-    assert standings(play(problem, {"a": "5"}, {"a": "1.2"}))[0].credit == 0.5
+    assert progress_of(play(problem, {"a": "5"}, {"a": "1.2"}))[0].credit == 0.5
     hinted = hint(play(problem), 0)
-    assert standings(play(problem, {"a": "1.2"}, attempt=hinted))[0].credit == 0.5
+    assert progress_of(play(problem, {"a": "1.2"}, attempt=hinted))[0].credit == 0.5
 
 
 def test_follow_through_costs_nothing_and_can_be_redone(problem):
     turns = [{"a": "5", "b": "5.8"}, {"a": "1.2"}, {"b": "2"}]
-    followed, stale, redone = (standings(play(problem, *turns[:n]))[1] for n in (1, 2, 3))
+    followed, stale, redone = (progress_of(play(problem, *turns[:n]))[1] for n in (1, 2, 3))
     assert (followed.mark.verdict, followed.settled) == ("follow-through", False)
     assert (stale.stale, stale.settled, stale.tries_left) == (True, False, 3)
     assert (redone.settled, redone.credit) == (True, 1)
@@ -55,21 +55,21 @@ def test_follow_through_costs_nothing_and_can_be_redone(problem):
 
 def test_a_new_error_after_follow_through_costs_like_any_other(problem):
     turns = [{"a": "5", "b": "5.8"}, {"a": "1.2", "b": "77"}, {"b": "2"}]
-    assert [standings(play(problem, *turns[:n]))[1].credit for n in (1, 2, 3)] == [1, 0, 0.5]
+    assert [progress_of(play(problem, *turns[:n]))[1].credit for n in (1, 2, 3)] == [1, 0, 0.5]
 
 
 def test_follow_through_is_final_once_the_earlier_part_is(problem):
     turns = [{"a": "3"}, {"a": "4"}, {"a": "5"}, {"b": "5.8"}]
-    second = standings(play(problem, *turns))[1]
+    second = progress_of(play(problem, *turns))[1]
     assert (second.settled, second.credit) == (True, 1)
 
 
 def test_elimination_earns_nothing(problem):
     choice = problem.parts[4]
     wrong = [{"e": x} for x in ascii_uppercase[: len(choice.options)] if x != choice.answer]
-    second = standings(play(problem, wrong[0], {"e": choice.answer}))[4]
+    second = progress_of(play(problem, wrong[0], {"e": choice.answer}))[4]
     assert (second.mark.verdict, second.credit) == ("correct", 0)
-    assert standings(play(problem, *wrong))[4].settled
+    assert progress_of(play(problem, *wrong))[4].settled
 
 
 def test_it_is_over_when_every_part_is_or_the_learner_says_so(problem):
@@ -77,13 +77,13 @@ def test_it_is_over_when_every_part_is_or_the_learner_says_so(problem):
     assert not play(problem, right).over
     assert play(problem, right, {"e": problem.parts[4].answer}).over
     ended = give_up(typed(play(problem), {"a": "1.2"}))
-    assert (ended.over, standings(ended)[0].credit) == (True, 1)
+    assert (ended.over, progress_of(ended)[0].credit) == (True, 1)
 
 
 def test_a_count_and_a_choice_that_follow_from_an_error_cost_no_try_and_no_credit():
     counts = draw("parameter-count", seed=1)
     additive, full = (int(part.answer) for part in counts.parts[:2])
-    carried = standings(play(counts, {"a": str(additive - 1), "b": str(full - 1)}))[1]
+    carried = progress_of(play(counts, {"a": str(additive - 1), "b": str(full - 1)}))[1]
     assert (carried.mark.verdict, carried.tries_left, carried.credit) == ("follow-through", 3, 1)
 
     tests = (draw("coefficient-inference", seed=seed) for seed in range(30))
@@ -92,6 +92,6 @@ def test_a_count_and_a_choice_that_follow_from_an_error_cost_no_try_and_no_credi
     box, too_little = letter(len(test.parts) - 1), "too little evidence"
     (weak,) = [ascii_uppercase[i] for i, text in enumerate(verdict.options) if too_little in text]
     turns = [{"a": "0.73", box: weak}, {"a": statistic.answer}, {box: verdict.answer}]
-    followed, stale, redone = (standings(play(test, *turns[:n]))[-1] for n in (1, 2, 3))
+    followed, stale, redone = (progress_of(play(test, *turns[:n]))[-1] for n in (1, 2, 3))
     assert (followed.mark.verdict, followed.settled, stale.stale) == ("follow-through", False, True)
     assert (redone.mark.verdict, redone.wrong, redone.credit) == ("correct", [], 1)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from statdrill.practice.syllabus import Syllabus
 from statdrill.web.address import Address
-from statdrill.web.practice import practice_app
+from statdrill.web.practice_site import practice_app
 
 STORED = Path(__file__).parents[1] / "fixtures/format-1/practice.db"
 

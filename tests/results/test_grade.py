@@ -22,7 +22,7 @@ from results.classroom import (
 )
 from statdrill import grade
 from statdrill.record.store import Store
-from statdrill.results.marks import marked_paper
+from statdrill.results.marked_papers import marked_paper
 from statdrill.results.report import current_report, feedback
 from statdrill.tables.read import read_sheets
 

@@ -8,13 +8,13 @@ import pytest
 from results.classroom import hand_in, keys, parts, run, simulated
 from statdrill.record.store import Store
 from statdrill.results import report
-from statdrill.results.items import items, lessons
-from statdrill.results.marks import class_work, mark_class, parts_of
-from statdrill.results.summary import summary
+from statdrill.results.item_analysis import common_mistakes, part_statistics
+from statdrill.results.marked_papers import class_work, mark_class, parts_of
+from statdrill.results.paper_summary import summarise
 
 
 def summaries(store):
-    batches = mark_class(store, class_work(store), lambda papers: list(map(summary, papers)))
+    batches = mark_class(store, class_work(store), lambda papers: list(map(summarise, papers)))
     return [each for batch in batches for each in batch]
 
 
@@ -26,7 +26,7 @@ def test_statistics_agree_with_numpy(core):
         found, labels = summaries(store), parts_of(store)
     table = parts(core)
     points = np.array([[float(table[r["student"], at]["points"]) for at in labels] for r in rows])
-    for column, item in enumerate(items(found, labels)):
+    for column, item in enumerate(part_statistics(found, labels)):
         known = points[1:] if item.label == "1a" else points
         own = known[:, column]
         assert item.difficulty == pytest.approx(own.mean())
@@ -35,7 +35,7 @@ def test_statistics_agree_with_numpy(core):
     final = [each for each in found if each.status == "graded"]
     assert [each.students for each in report.histogram(final)] == list(heights)
     made = {(id, row["mistake"]) for (id, _), row in table.items() if row["mistake"]}
-    taught = {each.name: each.students for each in lessons(found, list(labels))}
+    taught = {each.name: each.students for each in common_mistakes(found, list(labels))}
     assert taught == Counter(name for _, name in made)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from results.classroom import enrol, hand_in, read, run, scores, snapshot, typed
 from statdrill.errors import argument
-from statdrill.web.links import write_links
+from statdrill.web.link_files import write_links
 
 ON_TIME = {"Timestamp": "2026-12-09 10:00", "student": "ann", "1a": "18", "1b": "2"}
 LATE = (

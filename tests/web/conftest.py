@@ -11,9 +11,9 @@ from statdrill.problem import labelled
 from statdrill.record.store import Store
 from statdrill.record.submissions import counted_answers
 from statdrill.student import Student
-from statdrill.web import links
+from statdrill.web import link_files
 from statdrill.web.address import Address
-from statdrill.web.classroom import class_app
+from statdrill.web.class_site import class_app
 
 PINNED = """
 [[problems]]
@@ -46,8 +46,8 @@ class Course:
 
     def issue(self, terms, roster=ROSTER):
         homework(write(self.bank, terms + PINNED), self.folder, roster=roster, seed="web")
-        self.instructor = urlsplit(links.write_links(self.folder, self.address.url)).path
-        found = rows(self.folder / links.STUDENTS)
+        self.instructor = urlsplit(link_files.write_links(self.folder, self.address.url)).path
+        found = rows(self.folder / link_files.STUDENTS)
         self.link = {row["student"]: urlsplit(row["link"]).path for row in found}
 
     def page(self, student, path=""):

@@ -4,7 +4,7 @@ import pytest
 from werkzeug.exceptions import TooManyRequests
 
 from statdrill.errors import UserError
-from statdrill.web import guards, student
+from statdrill.web import guards, student_pages
 from statdrill.web.address import Address, public_url
 
 SUBMIT = {"1a": "1.2", "action": "submit"}
@@ -84,7 +84,7 @@ def test_every_reply_keeps_the_link_out_of_caches_and_referrers(course):
 
 def test_a_fault_is_logged_without_the_secret(course, caplog, monkeypatch):
     hw = course()
-    monkeypatch.setattr(student, "_page", lambda *_: int(hw.link["ann"]))
+    monkeypatch.setattr(student_pages, "_page", lambda *_: int(hw.link["ann"]))
     assert hw.page("ann").status_code == 500
     assert "ValueError" in caplog.text
     assert hw.link["ann"][3:] not in caplog.text

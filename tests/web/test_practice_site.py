@@ -11,7 +11,7 @@ from statdrill.marking.marker import Mark
 from statdrill.practice.syllabus import Syllabus
 from statdrill.web import site as site_pages
 from statdrill.web.address import Address
-from statdrill.web.practice import practice_app
+from statdrill.web.practice_site import practice_app
 
 
 @pytest.fixture

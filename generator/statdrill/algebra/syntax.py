@@ -6,6 +6,7 @@ a grammar of its own, in `statdrill.reading`.
 
 import ast
 import re
+import threading
 from functools import lru_cache, reduce
 
 from statdrill.algebra.expression import Expr, Node, grouped, node
@@ -23,6 +24,8 @@ _SIGNS: dict[type, str] = {
 # Quoted words stay as they are. A # would start a comment, so it becomes a syntax error.
 _RESPELLED = re.compile(r"""('[^']*'|"[^"]*")|[\^:−#]|\s+""")
 _IN_PYTHON = {"^": "**", ":": "@", "−": "-", "#": "?"}
+# In Python 3.11.5 to 3.11.7, two threads in `ast.parse` at once can raise SystemError.
+_PARSING = threading.Lock()
 _NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
 
 
@@ -33,7 +36,9 @@ def parse(text: str) -> Expr:
         raise UserError(f"an expression is longer than {MAX_LENGTH} characters. Split it up.")
     source = _RESPELLED.sub(lambda found: found[1] or _IN_PYTHON.get(found[0], " "), text).strip()
     try:
-        return _convert(ast.parse(source, mode="eval").body, source.encode(), 0)
+        with _PARSING:
+            tree = ast.parse(source, mode="eval")
+        return _convert(tree.body, source.encode(), 0)
     except (SyntaxError, ValueError, KeyError, RecursionError, MemoryError):
         raise UserError(
             f"cannot read the expression '{text[:80]}'. Use numbers, names, + - * / ^, "

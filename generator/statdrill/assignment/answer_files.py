@@ -13,7 +13,7 @@ from statdrill.assignment.key_tables import ANSWER_SHEET
 from statdrill.intake.submission import Submission
 from statdrill.record.staging import is_as_written
 from statdrill.record.store import Store
-from statdrill.results.marks import parts_of
+from statdrill.results.marked_papers import parts_of
 
 _SHEET_COPY = re.compile(r"(?![.~]).*answer.?sheet.*\.(csv|tsv|txt|xlsx?|xlsm|ods|numbers)", re.I)
 
@@ -25,14 +25,14 @@ def read_files(
     sheet = store.folder / ANSWER_SHEET
     paths = [path for path in paths if path.resolve() != sheet.resolve()]
     typed_into = sheet.exists() and not is_as_written(store, ANSWER_SHEET)
-    in_sheet = _read(store, [sheet] * typed_into, encoding, notices)
+    in_sheet = _read(store, [sheet] if typed_into else [], encoding, notices)
     files: dict[str, list[Submission]] = defaultdict(list)
     files[ANSWER_SHEET] = [
         replace(row, sheet=True, at=None, at_otherwise=None, file=ANSWER_SHEET) for row in in_sheet
     ]
     # A file may be named twice, or by itself and in its folder.
     once = {(row.file, row.row): row for row in _read(store, paths, encoding, notices)}
-    rows = [replace(row, **{n: _zoned(getattr(row, n)) for n in _TIMES}) for row in once.values()]
+    rows = [_with_zones(row) for row in once.values()]
     for row in _in_order_of_arrival(rows):
         if row.file != str(sheet.resolve()):
             files[row.file].append(row)
@@ -48,11 +48,8 @@ def read_files(
     return files
 
 
-_TIMES = ("at", "at_otherwise", "uploaded")
-
-
 def _in_order_of_arrival(rows: Sequence[Submission]) -> list[Submission]:
-    """Each student's saved files change places, so that one which came in later is taken later."""
+    """Reorder each student's saved files by when they came in. Other rows stay in place."""
     saved: dict[str, list[tuple[datetime, int]]] = defaultdict(list)
     for index, row in enumerate(rows):
         if row.received and row.student:
@@ -64,9 +61,15 @@ def _in_order_of_arrival(rows: Sequence[Submission]) -> list[Submission]:
     return ordered
 
 
-def _zoned(moment: datetime | None) -> datetime | None:
-    """A time with no zone is in this computer's. It keeps the hour that its file gave."""
-    return moment.astimezone() if moment and not moment.tzinfo else moment
+def _with_zones(row: Submission) -> Submission:
+    """Put each time that has no zone in this computer's, keeping its hour."""
+
+    def zoned(moment: datetime | None) -> datetime | None:
+        return moment.astimezone() if moment and not moment.tzinfo else moment
+
+    return replace(
+        row, at=zoned(row.at), at_otherwise=zoned(row.at_otherwise), uploaded=zoned(row.uploaded)
+    )
 
 
 def _read(
@@ -82,7 +85,7 @@ def _read(
         assignment=plan.id,
         students=store.students(),
         labels=list(parts_of(store)),
-        versions=list(store.stems()) if plan.versions else [],
+        versions=list(store.file_stems()) if plan.versions else [],
         encoding=encoding,
     )
     notices += intake.notices

@@ -18,20 +18,22 @@ from statdrill.assignment import changes, holding
 from statdrill.assignment.served import ServedPaper, needs_collecting
 from statdrill.errors import UserError, listed, suggest
 from statdrill.parallel import Progress
-from statdrill.record.adjustments import Adjustment, Correct, PartChange, Retolerate
-from statdrill.record.staging import Staging, is_as_written, kept_notice, locked
+from statdrill.record.adjustments import Adjustment, CorrectAnswer, NewTolerance, PartChange
+from statdrill.record.staging import Staging, edited_notice, is_as_written, locked
 from statdrill.record.store import Store
 from statdrill.record.terms import Account, Released, Terms
 from statdrill.results import publish, review
-from statdrill.results.marks import MarkedPaper, marked_paper
+from statdrill.results.marked_papers import MarkedPaper, marked_paper
 
 if TYPE_CHECKING:
     from statdrill.assignment.taking import Taken
 
 
 class Applied(NamedTuple):
+    """An adjustment that was just made or undone."""
+
     number: int
-    """By which it is undone."""
+    """The number that `undo` takes."""
     description: str
     notices: list[str]
 
@@ -48,6 +50,9 @@ class Assignment:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.store.close()
 
     @contextmanager
@@ -75,12 +80,14 @@ class Assignment:
         return taken._replace(notices=notices + taken.notices)
 
     def served(self, student: str, now: datetime) -> ServedPaper:
+        """One student's paper and draft on the class server."""
         return ServedPaper(self.store, student, now)
 
     def collect_drafts(self, now: datetime) -> list[str]:
-        """Hand in the drafts whose time is up. Returns who still has one that does not count."""
+        """Hand in the drafts whose time is up. Returns the students who still have a draft."""
         terms, accounts = self.store.terms, self.store.accounts()
-        if due := [id for id, each in accounts.items() if needs_collecting(each, terms, now)]:
+        due = [id for id, account in accounts.items() if needs_collecting(account, terms, now)]
+        if due:
             with self.store.transaction():
                 accounts |= {student: self.served(student, now).account for student in due}
         return [student for student, account in accounts.items() if account.draft]
@@ -95,7 +102,7 @@ class Assignment:
             standing = [*store.adjustments().values(), adjustment]
             with self._adjusting(adjustment, standing) as notices:
                 number = store.add_adjustment(adjustment)
-            if isinstance(adjustment, Retolerate):
+            if isinstance(adjustment, NewTolerance):
                 notices += changes.earned_by_mistakes(store, adjustment.label)
         return Applied(number, changes.describe(adjustment), notices)
 
@@ -110,9 +117,12 @@ class Assignment:
 
     @contextmanager
     def _adjusting(self, changed: Adjustment, standing: list[Adjustment]) -> Iterator[list[str]]:
-        """A transaction that also stores any keys that the change bears on. Yields notices."""
+        """A transaction for one adjustment, which also stores any new keys. Yields notices.
+
+        `standing` holds the adjustments that will be in force afterwards.
+        """
         store, reworked, notices = self.store, None, []
-        if isinstance(changed, Correct):
+        if isinstance(changed, CorrectAnswer):
             from statdrill.assignment import corrections
 
             # Slow, so it is done before the transaction that the class server would wait for.
@@ -143,9 +153,9 @@ class Assignment:
     def extend(
         self, student: str, until: datetime | None, now: datetime, anyway: bool = False
     ) -> None:
-        """Give a student until then, with a try if they have none; or take an extension away.
+        """Give a student until a later time, and a try if they have none. None removes it.
 
-        One who has seen the solutions is let back in only `anyway`.
+        A student who has seen the solutions is refused, unless `anyway` is set.
         """
         with self._changing_terms(now):
             account = self._account(student, anyway or not until, "an extension")
@@ -162,12 +172,13 @@ class Assignment:
             self.store.put_account(student, replace(account, reopened=bool(account.saw_solutions)))
 
     def give_zeros(self, wanted: bool) -> None:
-        """To those now on the roster who hand in nothing. A student added later gets none."""
+        """Turn on or off zeros for handing in nothing. A student added later gets none."""
         with self.store.transaction():
             students = self.store.accounts() if wanted else ()
             self.store.terms = replace(self.store.terms, zeros=frozenset(students))
 
     def _account(self, student: str, anyway: bool, what: str) -> Account:
+        """The student's account. Refused if they have seen the solutions, unless `anyway`."""
         if student not in (accounts := self.store.accounts()):
             raise UserError(f"'{student}' is not on the roster. {suggest(student, accounts)}")
         if accounts[student].saw_solutions and not anyway:
@@ -183,7 +194,7 @@ class Assignment:
 
     @contextmanager
     def _changing_terms(self, now: datetime) -> Iterator[None]:
-        """A transaction after which drafts, late work and feedback follow the new terms."""
+        """A transaction that then applies the new terms to drafts, late work and feedback."""
         store = self.store
         with store.transaction():
             self.collect_drafts(now)
@@ -197,7 +208,7 @@ class Assignment:
                     store.put_submission(replace(taken, late=late))
             reopened = publish.still_open(store, now) - before
             store.last_run = replace(store.last_run, stale_results=True)
-        stems = store.stems()
+        stems = store.file_stems()
         # Their feedback holds the solutions, and must not go out with the next mail merge.
         for path in (publish.feedback_path(stems[student]) for student in reopened):
             with suppress(OSError):
@@ -210,17 +221,18 @@ class Assignment:
         return marked_paper(self.store, student)
 
     def review(self) -> list[review.ReviewItem]:
-        """All that waits for the instructor."""
+        """The pending answers and held submissions that wait for the instructor."""
         with self._grading():
             self.collect_drafts(datetime.now(UTC))
-            return review.everything(self.store)
+            return review.review_items(self.store)
 
     def publish(self, progress: Progress | None = None) -> publish.Graded:
         """Write `results/` from what is stored, and the keys too if a part has changed."""
         store, now, notices = self.store, datetime.now(UTC), []
         with self._grading():
-            drafts, terms = self.collect_drafts(now), store.terms
-            if drafts := [id for id in drafts if not terms.has_late_draft(store.account(id))]:
+            with_draft, terms = self.collect_drafts(now), store.terms
+            drafts = [id for id in with_draft if not terms.has_late_draft(store.account(id))]
+            if drafts:
                 notices.append(
                     f"Answers from {listed(drafts)} are saved on the class server, but not handed"
                     " in and not counted. You can accept them on your page there."
@@ -230,13 +242,14 @@ class Assignment:
 
                 with Staging(store) as staging:
                     printing.stage(store, staging, progress, handouts=False)
-                    notices += kept_notice(staging.publish()) + staging.busy_notice("grade again")
+                    notices += edited_notice(staging.publish()) + staging.busy_notice("grade again")
                 store.last_run = replace(store.last_run, stale_keys=bool(staging.busy))
             graded = publish.write_results(store, now, progress)
         return graded._replace(notices=notices + graded.notices)
 
     @contextmanager
     def _grading(self) -> Iterator[None]:
+        """Take the lock, unless this is a drill, which is never graded."""
         if self.store.plan.kind == "drill":
             raise UserError(
                 f"{self.folder}: this is a drill, which has its answers at the back and is not"
@@ -247,4 +260,4 @@ class Assignment:
 
 
 class SawSolutions(UserError):
-    """Letting this student work on has to be meant."""
+    """The student has seen the solutions, so the instructor must confirm more time or tries."""

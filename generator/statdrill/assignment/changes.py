@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypeAlias
 
-from statdrill.algebra.numbers import ZERO, exact
+from statdrill.algebra.numbers import ZERO, Q, exact
 from statdrill.errors import UserError, listed, located, suggest
 from statdrill.intake.submission import Submission
 from statdrill.kinds import kind_of
@@ -13,18 +13,18 @@ from statdrill.record.adjustments import (
     Accept,
     Adjustment,
     Assign,
-    Choose,
-    Correct,
+    ChooseOption,
+    CorrectAnswer,
     Discard,
     Drop,
-    Retolerate,
+    NewTolerance,
     Ruling,
-    Settle,
+    SettleAnswers,
 )
-from statdrill.record.amendments import option
+from statdrill.record.amendments import option_index
 from statdrill.record.store import Store
 from statdrill.render.phrases import points, score
-from statdrill.results.marks import (
+from statdrill.results.marked_papers import (
     MarkedPaper,
     MarkedPart,
     class_work,
@@ -66,30 +66,31 @@ class SetTolerance(NamedTuple):
 
 Change: TypeAlias = (
     ReadAs | MarkByHand | MarkRest | AcceptHeld | SetTolerance
-    | Assign | Discard | Correct | Choose | Drop
+    | Assign | Discard | CorrectAnswer | ChooseOption | Drop
 )  # fmt: skip
-"""The last five are adjustments already."""
+"""What `Assignment.apply` takes. The last five are stored as they are, once checked."""
 
 
 def checked(store: Store, change: Change) -> Adjustment:
+    """The adjustment to store for a change. Raises `UserError` if it cannot be made."""
     match change:
         case ReadAs():
-            return _reading(store, *change)
+            return _read_as(store, *change)
         case MarkByHand():
-            return _by_hand(store, *change)
+            return _mark_by_hand(store, *change)
         case MarkRest(right):
-            return _rest(store, right)
+            return _mark_rest(store, right)
         case AcceptHeld(numbers):
             return Accept([_assign(store, Assign(number, "")) for number in numbers])
         case SetTolerance(label, written):
-            return _retolerate(store, label, written)
+            return _new_tolerance(store, label, written)
         case Assign():
             return _assign(store, change)
         case Discard(numbers):
             return Discard([_submission(store, number).number for number in numbers])
-        case Choose():
+        case ChooseOption():
             return _choose(store, change)
-        case Correct(label) | Drop(label):
+        case CorrectAnswer(label) | Drop(label):
             if part_of(store, label).dropped and isinstance(change, Drop):
                 raise UserError(f"{label} is already dropped. Undo that to bring it back.")
             return change
@@ -102,7 +103,7 @@ def part_of(store: Store, label: str) -> Part:
     return parts[label][1]
 
 
-def _reading(store: Store, student: str, label: str, text: str) -> Settle:
+def _read_as(store: Store, student: str, label: str, text: str) -> SettleAnswers:
     each = _answer(store, student, label)
     if not each.submission:
         raise UserError(
@@ -111,22 +112,23 @@ def _reading(store: Store, student: str, label: str, text: str) -> Settle:
     found = read(text, Prompt.of(each.part))
     if found.status != "read":
         raise UserError(f"{listed([text])} cannot be read as an answer to {label}. {found.message}")
-    return Settle([Ruling(*_ruled(student, each), read_as=text)])
+    return SettleAnswers([_ruling(student, each, read_as=text)])
 
 
-def _by_hand(store: Store, student: str, label: str, written: str) -> Settle:
+def _mark_by_hand(store: Store, student: str, label: str, written: str) -> SettleAnswers:
     each = _answer(store, student, label)
     worth, given = each.part.points, exact(written)
-    given = worth if given == exact(score(worth)) else given
+    if given == exact(score(worth)):  # full marks, as they are printed
+        given = worth
     if not ZERO <= given <= worth:
         raise UserError(f"{label} is worth {points(worth)}. Give a mark from 0 to {score(worth)}.")
-    return Settle([Ruling(*_ruled(student, each), points=given)])
+    return SettleAnswers([_ruling(student, each, points=given)])
 
 
-def _rest(store: Store, right: bool) -> Settle:
+def _mark_rest(store: Store, right: bool) -> SettleAnswers:
     def rulings(papers: list[MarkedPaper]) -> list[Ruling]:
         return [
-            Ruling(*_ruled(marked.work.student.id, each), points=each.part.points * right)
+            _ruling(marked.work.student.id, each, points=each.part.points if right else ZERO)
             for marked in papers
             for each in marked.parts.values()
             if each.pending
@@ -135,12 +137,12 @@ def _rest(store: Store, right: bool) -> Settle:
     found = [each for batch in mark_class(store, class_work(store), rulings) for each in batch]
     if not found:
         raise UserError("no answer is pending. Held work is accepted, assigned or discarded.")
-    return Settle(found)
+    return SettleAnswers(found)
 
 
 def _assign(store: Store, wanted: Assign) -> Assign:
-    """With no student or version given, they are those that the submission names."""
-    number, papers = wanted.submission, store.stems()
+    """Check an assignment of a submission. A missing student or version is taken from it."""
+    number, papers = wanted.submission, store.file_stems()
     row = _submission(store, number)
     student = wanted.student.strip() or (row.owners[0] if len(row.owners) == 1 else "")
     if not store.plan.versions:
@@ -158,30 +160,32 @@ def _assign(store: Store, wanted: Assign) -> Assign:
     return Assign(number, same_id(student), version)
 
 
-def _retolerate(store: Store, label: str, written: str) -> Retolerate:
+def _new_tolerance(store: Store, label: str, written: str) -> NewTolerance:
     if (kind := kind_of(part_of(store, label))).exact:
         raise UserError(
             f"{label} is a {kind.name}, which is exact. "
             f"Use `{kind.corrected_by}`, `mark` or `drop`."
         )
     with located("the tolerance"):
-        return Retolerate(label, written, read_tolerance(written))
+        return NewTolerance(label, written, read_tolerance(written))
 
 
 def earned_by_mistakes(store: Store, label: str) -> list[str]:
     """A notice if a known mistake now lies within what the part accepts."""
 
     def mistakes(paper: str, amended: bool) -> int:
-        return len(_on_paper(store, paper, label, amended).mistakes)
+        return len(_part_on_paper(store, paper, label, amended).mistakes)
 
-    earning = [paper for paper in store.stems() if mistakes(paper, True) < mistakes(paper, False)]
+    earning = [
+        paper for paper in store.file_stems() if mistakes(paper, True) < mistakes(paper, False)
+    ]
     text = f"A known mistake now earns the mark for {label} on the papers of {listed(earning)}."
     return [text] if earning else []
 
 
-def _choose(store: Store, wanted: Choose) -> Choose:
+def _choose(store: Store, wanted: ChooseOption) -> ChooseOption:
     """Make another option the right one. Options are shuffled, so a letter is for one paper."""
-    label, name, papers = wanted.label, wanted.option, store.stems()
+    label, name, papers = wanted.label, wanted.option, store.file_stems()
     if (action := kind_of(part_of(store, label)).corrected_by) != "option":
         raise UserError(f"{label} is not a choice. Correct it with `{action}`.")
     paper = wanted.paper.upper() if store.plan.versions else wanted.paper
@@ -192,19 +196,20 @@ def _choose(store: Store, wanted: Choose) -> Choose:
             f"the options of {label} are in a different order on each paper. Say whose letter this"
             f" is with --paper, or name the option as `parts {label}` lists it."
         )
-    if lacking := [
+    lacking = [
         each
         for each in ([paper] if paper else papers)
-        if option(_on_paper(store, each, label, amended=False), name) is None
-    ]:
+        if option_index(_part_on_paper(store, each, label, amended=False), name) is None
+    ]
+    if lacking:
         raise UserError(
             f"{listed([name])} is not exactly one option of {label} on the papers of"
             f" {listed(lacking)}. See `parts {label}`; or correct each with --paper, or drop it."
         )
-    return Choose(label, name, paper)
+    return ChooseOption(label, name, paper)
 
 
-def _on_paper(store: Store, id: str, label: str, amended: bool) -> Part:
+def _part_on_paper(store: Store, id: str, label: str, amended: bool) -> Part:
     packed = store.packed(id) if amended else store.packed(id)._replace(amendments={})
     paper = packed.unpacked(store.plan, store.terms.settings)
     return next(part for at, _, part in labelled(paper.problems) if at == label)
@@ -212,27 +217,27 @@ def _on_paper(store: Store, id: str, label: str, amended: bool) -> Part:
 
 def describe(adjustment: Adjustment) -> str:
     match adjustment:
-        case Settle([Ruling(student, label, typed, _, str(text))]):
+        case SettleAnswers([Ruling(student, label, typed, _, str(text))]):
             return f"read {student}'s {label}, {listed([typed])}, as {listed([text])}"
-        case Settle([Ruling(student, label, _, _, _, given)]):
+        case SettleAnswers([Ruling(student, label, _, _, _, given)]):
             return f"give {student} {points(given or ZERO)} for {label}"
-        case Settle(rulings):
+        case SettleAnswers(rulings):
             marks = "full marks" if any(each.points for each in rulings) else "no marks"
             return f"give {marks} for {listed(f'{r.student} {r.label}' for r in rulings)}"
         case Assign(number, student, version):
-            return (
-                f"count submission {number} for {student}{f', version {version}' * bool(version)}"
-            )
+            which = f", version {version}" if version else ""
+            return f"count submission {number} for {student}{which}"
         case Accept(assigned):
             return f"count submission {', '.join(str(each.submission) for each in assigned)}"
         case Discard(numbers):
             return f"discard submission {', '.join(map(str, numbers))}"
-        case Retolerate(label, written):
+        case NewTolerance(label, written):
             return f"set the tolerance of {label} to {written}"
-        case Correct(label, expression):
+        case CorrectAnswer(label, expression):
             return f"correct the answer of {label} to {expression}"
-        case Choose(label, name, paper):
-            return f"make {name} the right option of {label}{f' on paper {paper}' * bool(paper)}"
+        case ChooseOption(label, name, paper):
+            where = f" on paper {paper}" if paper else ""
+            return f"make {name} the right option of {label}{where}"
         case _:
             return f"drop {adjustment.label}"
 
@@ -242,10 +247,12 @@ def _answer(store: Store, student: str, label: str) -> MarkedPart:
     return marked_paper(store, student).parts[label]
 
 
-def _ruled(student: str, each: MarkedPart) -> tuple[str, str, str, int]:
-    row = each.submission
-    damaged = row is not None and each.label in row.damaged
-    return student, each.label, each.mark.typed, row.number if row and damaged else 0
+def _ruling(
+    student: str, answer: MarkedPart, read_as: str | None = None, points: Q | None = None
+) -> Ruling:
+    row = answer.submission
+    damaged_in = row.number if row and answer.label in row.damaged else 0
+    return Ruling(student, answer.label, answer.mark.typed, damaged_in, read_as, points)
 
 
 def _submission(store: Store, number: int) -> Submission:

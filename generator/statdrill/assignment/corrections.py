@@ -14,10 +14,10 @@ from statdrill.drawing.family import Family
 from statdrill.drawing.multiple_choice import OPTIONS
 from statdrill.errors import UserError, located
 from statdrill.kinds import kind_of
-from statdrill.problem import Part, Problem, Value, letter, part_labels
+from statdrill.problem import Mistake, Part, Problem, Value, letter, part_labels
 from statdrill.reading.answer import read
 from statdrill.reading.prompt import Prompt
-from statdrill.record.adjustments import Adjustment, Correct
+from statdrill.record.adjustments import Adjustment, CorrectAnswer
 from statdrill.record.amendments import with_right_option, with_tolerance
 from statdrill.record.store import Store, pack, unpack
 from statdrill.render import html
@@ -37,9 +37,9 @@ class Reworked(NamedTuple):
         store.replace_problems(self.number, self.packed)
 
 
-def vocabulary(store: Store, label: str, problem: Problem) -> Iterator[tuple[str, str, str]]:
+def usable_names(store: Store, label: str, problem: Problem) -> Iterator[tuple[str, str, str]]:
     """What a part's expression may use: each name, its value in `problem`, and its formula."""
-    recipe = store.recipes[_number(label) - 1]
+    recipe = store.recipes[_problem_number(label) - 1]
     family = Family(recipe)
     template = family.template
     # The defaults add `let`s of their own, which the author has never seen.
@@ -59,15 +59,15 @@ def vocabulary(store: Store, label: str, problem: Problem) -> Iterator[tuple[str
 
 
 def reworked(store: Store, label: str, standing: Iterable[Adjustment]) -> Reworked:
-    """The problem that holds the part `label`, under these adjustments."""
-    number, recipes, plan = _number(label), store.recipes, store.plan
-    papers = list(store.stems())
+    """Work out again, on every paper, the problem that holds `label`, with these adjustments."""
+    number, recipes, plan = _problem_number(label), store.recipes, store.plan
+    papers = list(store.file_stems())
     first = unpack(store.packed(papers[0]).problems[number - 1])
     names = dict(zip(part_labels(number, first), [part.name for part in first.parts], strict=True))
     answers = {
         names[each.label]: each.expression
         for each in standing
-        if isinstance(each, Correct) and each.label in names
+        if isinstance(each, CorrectAnswer) and each.label in names
     }
     kind = kind_of(Family(recipes[number - 1]).template.parts[names[label]])
     if not kind.has_formula:
@@ -97,11 +97,15 @@ def reworked(store: Store, label: str, standing: Iterable[Adjustment]) -> Rework
 
 
 def _as_shown(issued: Problem, new: Problem) -> Problem:
-    parts = tuple(_part(old, part) for old, part in zip(issued.parts, new.parts, strict=True))
+    """The reworked problem, with the questions as they were issued."""
+    parts = tuple(
+        _part_as_shown(old, part) for old, part in zip(issued.parts, new.parts, strict=True)
+    )
     return replace(new, title=issued.title, stem=issued.stem, parts=parts)
 
 
-def _part(old: Part, new: Part) -> Part:
+def _part_as_shown(old: Part, new: Part) -> Part:
+    """The reworked part, with its question, precision, points and options as they were issued."""
     if not kind_of(new).has_formula:
         if new.options == old.options:
             return replace(new, ask=old.ask, points=old.points)
@@ -125,17 +129,17 @@ def _multiple_choice(old: Part, new: Part) -> Part:
     """The options stay, so the new key has to be one of them."""
     values = [read(text, Prompt(new.kind, new.unit, new.variable)).value for text in old.options]
     shown: dict[Value, Value] = {(Q(index),): value for index, value in enumerate(values) if value}
-    right = _nearest(new, new.key, shown)
+    right = _matching_option(new, new.key, shown)
     if right is None:
         raise UserError(
             f"the answer to '{new.name}' would be {new.answer}, which is not among its options."
             " Choose one for each paper with `option`, or drop the part."
         )
-    mistakes = {
-        at: replace(mistake, value=at, formula="")
-        for mistake in reversed(new.mistakes)
-        if (at := _nearest(new, mistake.value, shown)) not in (None, right) and at
-    }
+    mistakes: dict[Value, Mistake] = {}
+    for mistake in new.mistakes:
+        at = _matching_option(new, mistake.value, shown)
+        if at and at != right:
+            mistakes.setdefault(at, replace(mistake, value=at, formula=""))
     index = int(right[0])
     return replace(
         with_right_option(old, index),
@@ -145,12 +149,13 @@ def _multiple_choice(old: Part, new: Part) -> Part:
     )
 
 
-def _nearest(part: Part, value: Value, options: Mapping[Value, Value]) -> Value | None:
+def _matching_option(part: Part, value: Value, options: Mapping[Value, Value]) -> Value | None:
     """The position of the option that is `value` as rounded, if there is one."""
     gaps = {at: max(abs(a - b) for a, b in zip(value, o, strict=True)) for at, o in options.items()}
     best = min(gaps, key=gaps.__getitem__, default=None)
     return best if best and gaps[best] <= max(map(part.band, value)) else None
 
 
-def _number(label: str) -> int:
+def _problem_number(label: str) -> int:
+    """The number of the problem that a label is in: 2 for 2a."""
     return int(label[:-1])

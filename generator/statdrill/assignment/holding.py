@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from statdrill.assignment.rereading import kept, same_time
+from statdrill.assignment.rereading import same_time, unchanged_answers
 from statdrill.errors import listed
 from statdrill.intake.submission import Submission
-from statdrill.record.submissions import counting
+from statdrill.record.submissions import counting_submissions
 from statdrill.record.terms import Account, Terms
 from statdrill.render.phrases import moment
 from statdrill.roster.matching import same_name
@@ -17,7 +17,7 @@ from statdrill.tables.damage import same_cell
 
 
 def lateness(row: Submission, terms: Terms, account: Account, now: datetime) -> str:
-    """Why the row is late, if it is. One with no time is the instructor's word, and is not."""
+    """Why the row is late, or "". A row with no time was entered by the instructor, so is not."""
     if not (closes := terms.closes(account)):
         return ""
     due = f"after the assignment closed on {moment(closes)}"
@@ -32,7 +32,10 @@ def lateness(row: Submission, terms: Terms, account: Account, now: datetime) -> 
 
 
 def with_id_clash(row: Submission, history: Sequence[Submission]) -> Submission:
-    """An exam in versions has no roster, so a mistyped id shows only as two people sharing one."""
+    """The row, held if another person seems to have used its id.
+
+    An exam in versions has no roster, so that is the only sign of a mistyped id.
+    """
     others = [each for each in history if each.counts and each.number != row.number]
     clashes = {each.number: how for each in others if (how := _other_person(each, row))}
     if not clashes:
@@ -42,6 +45,7 @@ def with_id_clash(row: Submission, history: Sequence[Submission]) -> Submission:
 
 
 def _other_person(other: Submission, row: Submission) -> str:
+    """What suggests that `other` is from a different person, or ""."""
     if not same_name(other.name, row.name):
         return f"the name {listed([other.name])}"
     if other.version != row.version:
@@ -53,10 +57,10 @@ def _other_person(other: Submission, row: Submission) -> str:
 
 def conflicts(first: Submission, second: Submission) -> set[str]:
     """The parts to which the two give different answers."""
-    return (first.answers.keys() & second.answers.keys()) - {*kept(first, second)}
+    return (first.answers.keys() & second.answers.keys()) - {*unchanged_answers(first, second)}
 
 
-class Clock(NamedTuple):
+class TimeClues(NamedTuple):
     """What is known of a row's time, besides what the row says."""
 
     now: datetime
@@ -66,24 +70,28 @@ class Clock(NamedTuple):
     """Whether the row was dated in the future."""
 
 
-def with_order_in_doubt(row: Submission, history: Sequence[Submission], clock: Clock) -> Submission:
-    """Held, if it differs from an answer that counts and it cannot be told which is the newer."""
-    counted = counting(history)
+def with_order_in_doubt(
+    row: Submission, history: Sequence[Submission], clock: TimeClues
+) -> Submission:
+    """The row, held if it differs from an answer that counts and either may be the newer."""
+    counted = counting_submissions(history)
     for label, other in counted.items():
         if label in conflicts(other, row) and (doubt := _doubt_of_order(other, row, clock)):
             return replace(row, clash=doubt, rivals=tuple(each.number for each in history))
     return row
 
 
-def _doubt_of_order(other: Submission, row: Submission, clock: Clock) -> str:
+def _doubt_of_order(other: Submission, row: Submission, clock: TimeClues) -> str:
+    """Why it cannot be told which of the two is the newer, or ""."""
     this_run = other.number > clock.before_this_run
     if other.file == row.file and this_run:
         return ""
     if not (row.at and other.at):
         # The files of a folder or a zip are read in order of name, which says nothing of age.
         folders = {each.source.partition("/")[0] for each in (row, other)}
-        together = this_run and "/" in row.source and len(folders) == 1
-        return f"{other.place} differs, and nothing tells which is the newer." * together
+        if this_run and "/" in row.source and len(folders) == 1:
+            return f"{other.place} differs, and nothing tells which is the newer."
+        return ""
     if clock.ran_ahead:
         return f"It is dated in the future, so it may be older than {other.place}."
     if row.row is None and row.at < other.at and not (this_run and came_in(row) == came_in(other)):
@@ -105,45 +113,47 @@ def came_in(row: Submission) -> datetime | None:
 def without_replaced(
     row: Submission, earlier: Sequence[Submission]
 ) -> tuple[Submission, Submission]:
-    """The row without the answers that it would bring back, and those answers, held.
+    """Split a row in two: its new answers, and those that repeat a replaced or discarded one.
 
-    They were replaced or discarded once. The file may be an old copy, or the student may have
-    changed their mind again. With the very time that they had then, they are simply old.
+    The second is held, since the file may be an old copy, or the student may have changed their
+    mind again. A repeat that even has its original time is certainly old, and is in neither.
     """
-    counted, old, doubted = counting(earlier), set(), {}
+    counted, old, doubted = counting_submissions(earlier), set(), {}
     for other in earlier:
-        timely = not row.at or same_time(other, row)
+        same_moment = not row.at or same_time(other, row)
         # A handout saves every box again, also one that was since answered by another way.
         resaved = row.received and other.received
-        if other.held or (row.sheet and not other.sheet) or not (timely or resaved):
+        if other.held or (row.sheet and not other.sheet) or not (same_moment or resaved):
             continue
-        for label in kept(other, row):
-            now = counted.get(label)
-            if now and same_cell(now.answers[label], row.answers[label]):
+        for label in unchanged_answers(other, row):
+            current = counted.get(label)
+            if current and same_cell(current.answers[label], row.answers[label]):
                 continue
-            if row.at and timely:
+            if row.at and same_moment:
                 old.add(label)
-            elif (now and not (resaved and now.received)) or (other.discarded and not resaved):
+                continue
+            replaced = current and not (resaved and current.received)
+            if replaced or (other.discarded and not resaved):
                 doubted[label] = other
-    held = only(row, doubted)
+    held = only_parts(row, doubted)
     if doubted:
         rivals = tuple({counted[label].number for label in doubted if label in counted})
         text = (
             f"{next(iter(doubted.values())).place} said the same, and was replaced or discarded."
             " This may only repeat it."
         )
-        everything_has_a_rival = counted.keys() >= doubted.keys()
-        held = replace(
-            held, rivals=rivals, **{"clash" if everything_has_a_rival else "reason": text}
-        )
-    return only(row, [at for at in row.answers if at not in old and at not in doubted]), held
+        if counted.keys() >= doubted.keys():
+            held = replace(held, rivals=rivals, clash=text)
+        else:
+            held = replace(held, rivals=rivals, reason=text)
+    return only_parts(row, row.answers.keys() - old - doubted.keys()), held
 
 
-def only(row: Submission, labels: Collection[str]) -> Submission:
+def only_parts(row: Submission, labels: Collection[str]) -> Submission:
     """The row with its answers to these parts alone."""
     return replace(
         row,
-        answers={label: row.answers[label] for label in labels},
+        answers={label: text for label, text in row.answers.items() if label in labels},
         damaged={label: why for label, why in row.damaged.items() if label in labels},
         suspect={label: why for label, why in row.suspect.items() if label in labels},
     )

@@ -18,10 +18,11 @@ from statdrill.authoring.bank import Bank
 from statdrill.authoring.fields import checked
 from statdrill.authoring.recipe import Recipe
 from statdrill.errors import UserError, abridged, located, suggest
+from statdrill.paper import AssignmentKind
 from statdrill.parallel import Progress
 from statdrill.problem import encode
-from statdrill.record.plan import MARKING_RULES, LastRun, Plan, Use
-from statdrill.record.staging import Staging, kept_notice
+from statdrill.record.plan import MARKING_RULES, LastRun, Plan
+from statdrill.record.staging import Staging, edited_notice
 from statdrill.record.store import RECORD, Store, pack
 from statdrill.record.terms import Terms
 from statdrill.render import html
@@ -35,18 +36,18 @@ _DEFAULT_FORMAT = {"homework": "html", "exam": "pdf", "drill": "pdf"}
 _HOLDS = {"homework": "homework", "exam": "an exam", "drill": "drill booklets"}
 
 
-class Order(NamedTuple):
+class Request(NamedTuple):
     """What to issue: a paper for each of `students`, or else the lettered `versions`."""
 
     bank: Bank
-    kind: Use
+    kind: AssignmentKind
     students: Sequence[Student] = ()
     versions: Sequence[str] = ()
     seed: str | int | None = None
     formats: Sequence[str] = ()
     multiple_choice: bool = False
     settings: Mapping[str, object] = {}
-    """Terms that override the bank's. Those that are None were not given."""
+    """Settings that override the bank's. None means not given."""
 
 
 class Issued(NamedTuple):
@@ -58,7 +59,7 @@ class Issued(NamedTuple):
     notices: list[str]
 
 
-def issue(order: Order, folder: Path, progress: Progress | None = None) -> Issued:
+def issue(order: Request, folder: Path, progress: Progress | None = None) -> Issued:
     for each in order.formats:
         if each not in printing.FORMATS:
             raise UserError(f"there is no format '{each}'. {suggest(each, printing.FORMATS)}")
@@ -79,14 +80,14 @@ def issue(order: Order, folder: Path, progress: Progress | None = None) -> Issue
         if key_tables.ANSWER_SHEET in edited:
             edited.remove(key_tables.ANSWER_SHEET)
             notices += key_tables.add_rows(folder, [s for s in store.students() if s.id in added])
-        notices += kept_notice(edited) + staging.busy_notice("run this again")
-        settings, papers = store.terms.settings, len(store.stems())
+        notices += edited_notice(edited) + staging.busy_notice("run this again")
+        settings, papers = store.terms.settings, len(store.file_stems())
     if plan.kind == "exam" and "pdf" in plan.formats and not settings.minutes:
         notices.append("The time allowed is left blank. To print it, give the minutes and rerun.")
     return Issued(folder, settings.title, papers, len(added), list(dict.fromkeys(notices)))
 
 
-def _new_plan(order: Order, folder: Path) -> Plan:
+def _new_plan(order: Request, folder: Path) -> Plan:
     seed = secrets.token_hex(16) if order.seed is None else str(order.seed)
     for earlier in (printing.HANDOUTS, printing.DRILLS, "results/feedback"):
         if any((folder / earlier).glob("[!.]*")):
@@ -103,41 +104,36 @@ def _new_plan(order: Order, folder: Path) -> Plan:
     )
 
 
-def _updated_plan(order: Order, store: Store) -> Plan:
+def _updated_plan(order: Request, store: Store) -> Plan:
+    """The stored plan with any new formats. An order for different work is refused."""
     plan, bank = store.plan, order.bank
     # A shipped bank changes between releases, which its user cannot undo.
     shipped = Path(bank.file).is_relative_to(library.SHIPPED / "banks")
     same_bank = plan.problems == _digest(bank.entries) or (
         shipped and bank.settings.title == store.terms.bank.title
     )
-    for same, complaint, fix in (
-        (plan.kind == order.kind, f"holds {_HOLDS[plan.kind]}", ""),
-        (same_bank, "was issued with other problems", "use the bank as it was, or "),
-        (
-            order.seed is None or str(order.seed) == plan.seed,
-            "was issued with another seed",
-            "leave out --seed, or ",
-        ),
-        (
-            plan.versions == bool(order.versions),
-            f"was issued {'in versions' if plan.versions else 'to a roster'}",
-            "",
-        ),
-        (
-            plan.multiple_choice == order.multiple_choice,
-            f"was issued with{'' if plan.multiple_choice else 'out'} --multiple-choice",
-            "",
-        ),
-    ):
-        if not same:
-            raise UserError(
-                f"{store.folder}: this folder {complaint}, and issued work never changes. "
-                f"To go on, {fix}give --out a new folder."
-            )
+
+    def refusal(complaint: str, other_fix: str = "") -> UserError:
+        return UserError(
+            f"{store.folder}: this folder {complaint}, and issued work never changes. "
+            f"To go on, {other_fix}give --out a new folder."
+        )
+
+    if plan.kind != order.kind:
+        raise refusal(f"holds {_HOLDS[plan.kind]}")
+    if not same_bank:
+        raise refusal("was issued with other problems", "use the bank as it was, or ")
+    if order.seed is not None and str(order.seed) != plan.seed:
+        raise refusal("was issued with another seed", "leave out --seed, or ")
+    if plan.versions != bool(order.versions):
+        raise refusal("was issued in versions" if plan.versions else "was issued to a roster")
+    if plan.multiple_choice != order.multiple_choice:
+        how = "with" if plan.multiple_choice else "without"
+        raise refusal(f"was issued {how} --multiple-choice")
     return replace(plan, formats=list(dict.fromkeys([*plan.formats, *order.formats])))
 
 
-def _set_terms(assignment: Assignment, order: Order, first: bool) -> list[str]:
+def _set_terms(assignment: Assignment, order: Request, first: bool) -> list[str]:
     store, bank, now = assignment.store, order.bank.settings, datetime.now(UTC)
     if first:
         with located(f"{order.bank.file}: instructions"):
@@ -155,9 +151,9 @@ def _set_terms(assignment: Assignment, order: Order, first: bool) -> list[str]:
     return []
 
 
-def _add_papers(store: Store, order: Order, notices: list[str]) -> set[str]:
-    """Deal to those who have no paper yet, from the stored templates. Returns their ids."""
-    plan, stems = store.plan, store.stems()
+def _add_papers(store: Store, order: Request, notices: list[str]) -> set[str]:
+    """Add a paper for each student or version that has none yet. Returns their ids."""
+    plan, stems = store.plan, store.file_stems()
     students, renamed = recognised(order.students, store.students())
     notices += renamed
     papers: dict[str, Student | None] = dict.fromkeys(order.versions)
@@ -165,7 +161,8 @@ def _add_papers(store: Store, order: Order, notices: list[str]) -> set[str]:
     added = file_stems([id for id in papers if id not in stems], stems.values())
     handouts = store.folder / printing.handout_folder(plan.kind)
     names = (f"{stem}.{extension}" for stem in added.values() for extension in printing.FORMATS)
-    if stems and (found := [name for name in names if (handouts / name).exists()]):
+    found = [name for name in names if (handouts / name).exists()] if stems else []
+    if found:
         raise _record_missing(store.folder, f"{abridged(found, 5)} in {handouts.name}/")
     store.put_papers(papers, stems | added)
     current = order.bank.recipes(plan.seed)
@@ -177,26 +174,34 @@ def _add_papers(store: Store, order: Order, notices: list[str]) -> set[str]:
         if _content(old) not in contents
     ]
     if added:
-        from statdrill.drawing.class_set import class_sets
-
-        sets = class_sets(
-            recipes,
-            # A drill shows its answers, so even under one seed it shares no draws with other work.
-            plan.seed + "/drill" * (plan.kind == "drill"),
-            list(added),
-            pack,
-            purpose="exam" if plan.kind == "exam" else "homework",
-            multiple_choice=plan.multiple_choice,
-            used=[store.fingerprints(number + 1) for number in range(len(recipes))],
-        )
-        shaped = []
         with located(order.bank.file):
-            for dealt in sets:
-                store.put_problems(dealt.versions)
-                shaped.append(dealt.recipe)
-                notices += [dealt.notice] if dealt.notice else []
-        store.recipes = shaped
+            notices += _deal(store, recipes, list(added))
     return set(added)
+
+
+def _deal(store: Store, recipes: list[Recipe], papers: list[str]) -> list[str]:
+    """Draw and store the problems of these papers. Returns notices."""
+    from statdrill.drawing.class_set import class_sets
+
+    plan = store.plan
+    sets = class_sets(
+        recipes,
+        # A drill shows its answers, so even under one seed it shares no draws with other work.
+        f"{plan.seed}/drill" if plan.kind == "drill" else plan.seed,
+        papers,
+        pack,
+        purpose="exam" if plan.kind == "exam" else "homework",
+        multiple_choice=plan.multiple_choice,
+        used=[store.fingerprints(number + 1) for number in range(len(recipes))],
+    )
+    shaped, notices = [], []
+    for dealt in sets:
+        store.put_problems(dealt.versions)
+        shaped.append(dealt.recipe)
+        if dealt.notice:
+            notices.append(dealt.notice)
+    store.recipes = shaped
+    return notices
 
 
 def _record_missing(folder: Path, files: str) -> UserError:
@@ -235,6 +240,7 @@ def _is_unused(folder: Path) -> bool:
 
 
 def _content(recipe: Recipe) -> object:
+    """A recipe's template, without the path that it was read from."""
     return replace(recipe.source, file="")
 
 

@@ -46,7 +46,7 @@ def key_rows(paper: Paper) -> Iterator[tuple[str, ...]]:
 
 
 def answer_sheet(students: Sequence[Student], labels: Sequence[str], versions: bool) -> str:
-    """With lettered versions nobody knows yet who will sit which, so there are no rows."""
+    """The empty sheet, as CSV. With lettered versions there is no roster, so it has no rows."""
     if versions:
         return csv_text([("student", "name", "version", *labels)])
     rows = [(student.id, student.name, *[""] * len(labels)) for student in students]
@@ -63,16 +63,19 @@ def add_rows(folder: Path, students: Sequence[Student]) -> list[str]:
 
 
 def _append(sheet: Path, students: Sequence[Student]) -> bool:
-    """Every byte that is there stays as it is."""
+    """Add rows without changing a byte that is there. False if that cannot be done safely."""
     data = sheet.read_bytes()
     header = re.match(rb'(\xef\xbb\xbf)?"?student"?([,;\t])"?name[^\r\n]*', data)
-    if not header or not (header[1] or all(student.id.isascii() for student in students)):
+    if not header:
         return False
-    blanks = [""] * (header[0].count(header[2]) - 1)
     # Without a byte-order mark the encoding is unknown, and only ASCII is safe in all of them.
-    rows = [(s.id, s.name if header[1] or s.name.isascii() else "", *blanks) for s in students]
+    is_utf8, separator = bool(header[1]), header[2]
+    if not is_utf8 and not all(student.id.isascii() for student in students):
+        return False
+    blanks = [""] * (header[0].count(separator) - 1)
+    rows = [(s.id, s.name if is_utf8 or s.name.isascii() else "", *blanks) for s in students]
     ending = b"" if data.endswith(b"\n") else b"\r\n"
-    write_whole(sheet, data + ending + csv_text(rows, separator=header[2].decode()).encode())
+    write_whole(sheet, data + ending + csv_text(rows, separator=separator.decode()).encode())
     return True
 
 

@@ -12,8 +12,8 @@ _LOOKUP = 8
 
 
 def give_secrets(store: Store) -> None:
-    """To the instructor and every student who has none yet."""
-    lacking = store.stems().keys() - store.secrets().keys()
+    """Make a secret for the instructor, and for each student, who has none yet."""
+    lacking = store.file_stems().keys() - store.secrets().keys()
     if lacking or not store.instructor_secret:
         with store.transaction():
             store.instructor_secret = store.instructor_secret or secrets.token_hex(20)

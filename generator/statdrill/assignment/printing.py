@@ -17,7 +17,7 @@ PRINT_RUN = "instructor/print.pdf"
 MARKING_KEY = "instructor/key.pdf"
 _KEY_PAGES = "key-pages"
 """Staged only to be joined into `MARKING_KEY`."""
-_BATCH = 15
+_BATCH, _PDF_BATCH = 15, 3
 
 
 def _pdf(paper: Paper, solution: bool) -> bytes:
@@ -53,13 +53,13 @@ def check_fonts(store: Store) -> None:
 
 
 def stage(store: Store, staging: Staging, progress: Progress | None, handouts: bool = True) -> None:
-    """Make and record every file or, without `handouts`, those that hold keys.
+    """Stage every file or, without `handouts`, only those that hold keys.
 
     This is slow, so call it outside a transaction if the class server may be running.
     """
-    plan, settings, stems = store.plan, store.terms.settings, store.stems()
+    plan, settings, stems = store.plan, store.terms.settings, store.file_stems()
     pdf = "pdf" in plan.formats
-    for_a_room = pdf and plan.kind == "exam"
+    printed_exam = pdf and plan.kind == "exam"
 
     def write(batch: Sequence[PackedPaper]) -> tuple[int, list[Staged], str]:
         files: list[Staged] = []
@@ -68,13 +68,14 @@ def stage(store: Store, staging: Staging, progress: Progress | None, handouts: b
             paper = packed.unpacked(plan, settings)
             with located(f"the paper of {paper.id}"):
                 files += [staging.write(*each) for each in _files(paper, plan.formats, handouts)]
-                if for_a_room:
-                    staging.write(f"{_KEY_PAGES}/{paper.stem}.pdf", _key_page(paper))
+                if printed_exam:
+                    staging.write(f"{_KEY_PAGES}/{paper.file_stem}.pdf", _key_page(paper))
             rows += key_tables.key_rows(paper)
         return len(batch), files, csv_text(rows)
 
     files: list[Staged] = []
-    key, done, size = [csv_text([key_tables.KEY_COLUMNS])], 0, 3 if pdf else _BATCH
+    key, done = [csv_text([key_tables.KEY_COLUMNS])], 0
+    size = _PDF_BATCH if pdf else _BATCH
     packed = (list(map(store.packed, batch)) for batch in batches(list(stems), size))
     for count, more, rows in spread(write, packed, len(stems) > 2 * size):
         files += more
@@ -82,7 +83,7 @@ def stage(store: Store, staging: Staging, progress: Progress | None, handouts: b
         done += count
         if progress:
             progress(done, len(stems))
-    if for_a_room:
+    if printed_exam:
         files += _joined_files(staging, list(stems.values()), settings.title, handouts)
     files.append(staging.write(key_tables.KEY, csv_bytes("".join(key))))
     if handouts and plan.kind != "drill":
@@ -99,7 +100,7 @@ def handout_folder(kind: str) -> str:
 
 def _files(paper: Paper, formats: list[str], handouts: bool) -> Iterator[tuple[str, str | bytes]]:
     for extension in formats:
-        name = f"{paper.stem}.{extension}"
+        name = f"{paper.file_stem}.{extension}"
         if handouts:
             yield f"{handout_folder(paper.kind)}/{name}", FORMATS[extension](paper, False)
         yield f"instructor/solutions/{name}", FORMATS[extension](paper, True)
@@ -114,7 +115,7 @@ def _key_page(paper: Paper) -> bytes:
 def _joined_files(
     staging: Staging, stems: list[str], title: str, handouts: bool
 ) -> Iterator[Staged]:
-    """The one PDF for the copier, and the one for the marker."""
+    """All the papers in one PDF to print, and all their keys in another to mark with."""
     from statdrill.render.pdf.join import joined
 
     if handouts:

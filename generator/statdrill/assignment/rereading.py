@@ -12,32 +12,34 @@ from statdrill.roster.matching import same_name
 from statdrill.tables.damage import same_cell
 
 Relation: TypeAlias = Literal["same", "seen", "moved", "edited", "new"]
-"""How a row stands to earlier ones.
+"""How a row compares with rows that were read earlier.
 
-- same: it is as in the file's last reading, but for resaving.
-- seen: it is as in some other file, or some earlier reading.
-- moved: the last reading had its answers under another student.
-- edited: the last reading had other answers from this student at this time.
+- same: it is as in the file's last reading, apart from what resaving does.
+- seen: it is as in another file, or in an older reading of this one.
+- moved: the last reading had these answers under another student.
+- edited: the last reading had other answers from this student with this time.
 """
 MAX_SEARCHED = 200
-"""With more rows than this gone at once, an id counts as corrected only within its own row."""
+"""If more rows than this vanish at once, a corrected id is looked for only in the same row."""
 _COPY_MARK = re.compile(r"(?i)( ?\(\d+\)|[ _-]+(copy|fixed|corrected|v\d+))+(?=\.\w+(/|$))")
 """What a browser or a person adds to the name of a file's next version."""
 
 
-class Compared(NamedTuple):
+class PairedRow(NamedTuple):
+    """A row, and the earlier row that it was paired with."""
+
     row: Submission
     relation: Relation
     earlier: ReadRow | None = None
 
 
 class Comparison(NamedTuple):
-    rows: list[Compared]
+    rows: list[PairedRow]
     gone: list[ReadRow]
-    """The rows of the last reading that nothing in this one continues."""
+    """The rows of the last reading that were paired with none in this one."""
 
 
-class Readings:
+class FileHistory:
     """Every answer file that an assignment has read."""
 
     def __init__(self, files: Mapping[str, ReadFile]) -> None:
@@ -54,9 +56,13 @@ class Readings:
         self._path_of |= {_content(each.row): path for each in file.rows}
 
     def compare(self, path: str, rows: Sequence[Submission], known: bool) -> Comparison:
-        """A file that is not `known` is compared with the one that it is mostly a copy of."""
+        """Pair each row with an earlier one.
+
+        `known` says that this path has been read before. Any other file is compared with the one
+        that it seems to be a copy of.
+        """
         before = self.files.get(path, ReadFile()).rows if known else self._original(path, rows)
-        last, found = _ByStudent(before), [Compared(row, "new") for row in rows]
+        last, found = _ByStudent(before), [PairedRow(row, "new") for row in rows]
         used: set[tuple[int, ...]] = set()
 
         def pair(
@@ -64,10 +70,13 @@ class Readings:
             among: Callable[[Submission], Iterable[ReadRow]],
             fits: Callable[[Submission, Submission], bool],
         ) -> None:
+            """Pair each row that is still new with the first unused old one that fits."""
             for index, (row, _, earlier) in enumerate(found):
-                for old in () if earlier else among(row):
+                if earlier:
+                    continue
+                for old in among(row):
                     if old.numbers not in used and fits(old.row, row):
-                        found[index] = Compared(row, relation, old)
+                        found[index] = PairedRow(row, relation, old)
                         used.add(old.numbers)
                         break
 
@@ -75,19 +84,24 @@ class Readings:
             return [old for old in before if old.numbers not in used]
 
         pair("same", last.of, _unchanged)
-        # A row with no time that is new to its own file was put there, whatever it repeats.
+        # An undated row that appears in a known file is new, even if it repeats an older one.
         pair("seen", lambda row: self._everything.of(row) if row.at or not known else (), _repeats)
-        pair("edited", last.of, lambda old, new: _continues(old, new) and bool(kept(old, new)))
+        pair(
+            "edited",
+            last.of,
+            lambda old, new: _may_be_edit(old, new) and bool(unchanged_answers(old, new)),
+        )
         unmatched = left()
         in_row = {old.row.row: [old] for old in unmatched}
         few = len(unmatched) <= MAX_SEARCHED
         pair("moved", lambda row: unmatched if few else in_row.get(row.row, ()), _unchanged)
-        pair("edited", last.of, _continues)
-        # In the answer sheet a row may be edited name and all.
+        pair("edited", last.of, _may_be_edit)
+        # In the answer sheet, an edit may change the name too.
         pair("edited", last.of, lambda old, new: new.sheet)
         return Comparison(found, left())
 
     def _original(self, path: str, rows: Sequence[Submission]) -> list[ReadRow]:
+        """The rows of the earlier file that shares most rows, or else a name, with this one."""
         votes = Counter(filter(None, (self._path_of.get(_content(row)) for row in rows)))
         for other, shared in votes.most_common(1):
             if 2 * shared >= len(self.files[other].rows):
@@ -97,7 +111,7 @@ class Readings:
 
 
 class _ByStudent:
-    """Rows under their student, and under the cells that name one, since a roster can grow."""
+    """Rows indexed by student, and also by their identity cells, since the roster can grow."""
 
     def __init__(self, rows: Iterable[ReadRow] = ()) -> None:
         self._rows: dict[Hashable, list[ReadRow]] = defaultdict(list)
@@ -105,25 +119,29 @@ class _ByStudent:
 
     def add(self, rows: Iterable[ReadRow]) -> None:
         for each in rows:
-            for key in _names(each.row):
+            for key in _index_keys(each.row):
                 self._rows[key].append(each)
 
     def of(self, row: Submission) -> Iterator[ReadRow]:
-        return (each for key in _names(row) for each in self._rows.get(key, ()))
+        return (each for key in _index_keys(row) for each in self._rows.get(key, ()))
 
 
-def kept(old: Submission, new: Submission) -> list[str]:
-    """The parts whose answer in `new` is that of `old`, perhaps as a spreadsheet resaved it."""
-    found = [at for at, text in new.answers.items() if same_cell(old.answers.get(at, ""), text)]
+def unchanged_answers(old: Submission, new: Submission) -> list[str]:
+    """The labels of the answers that are the same in both, apart from what resaving does."""
+
+    def matching(answers: Mapping[str, str]) -> list[str]:
+        return [key for key, text in answers.items() if same_cell(old.answers.get(key, ""), text)]
+
+    found = matching(new.answers)
     # A row from format 1 names no file, and lost the currency signs that its workbook showed.
     if old.number and not old.file and old.source.endswith((".xlsx", ".xls", ".ods")):
-        bare = {at: re.sub("[$€£¥]", "", text) for at, text in new.answers.items()}
-        found += [at for at in bare.keys() - found if same_cell(old.answers.get(at, ""), bare[at])]
+        others = new.answers.keys() - found
+        found += matching({label: re.sub("[$€£¥]", "", new.answers[label]) for label in others})
     return found
 
 
 def same_time(first: Submission, second: Submission) -> bool:
-    """Whether both have no time, or one that is the same in some zone or spelling of dates."""
+    """Whether neither has a time, or their times agree in some zone or order of day and month."""
     if not (first.at and second.at):
         return first.at == second.at
     return any(
@@ -139,25 +157,28 @@ def _close(first: datetime, second: datetime) -> bool:
     return apart <= 1 or (apart < 60 and not (first.second and second.second))
 
 
-def _names(row: Submission) -> list[Hashable]:
+def _index_keys(row: Submission) -> list[Hashable]:
+    """The keys to index a row by: its student if that is certain, and its identity cells."""
     written = tuple(sorted(filter(None, row.identity.values())))
-    one = row.owners if len(row.owners) == 1 else ()
-    return [*one, written] if written or not one else [*one]
+    if len(row.owners) != 1:
+        return [written]
+    return [row.owners[0], written] if written else [row.owners[0]]
 
 
 def _content(row: Submission) -> Hashable:
-    return _names(row)[0], frozenset(row.answers.items())
+    return _index_keys(row)[0], frozenset(row.answers.items())
 
 
 def _unchanged(old: Submission, new: Submission) -> bool:
-    """Times that could not be read before may be read now."""
+    """Whether the answers and the time are the same. A row may gain a time that it lacked."""
     timely = not old.at or same_time(old, new)
-    return timely and old.answers.keys() == new.answers.keys() == set(kept(old, new))
+    return timely and old.answers.keys() == new.answers.keys() == set(unchanged_answers(old, new))
 
 
 def _repeats(old: Submission, new: Submission) -> bool:
     return old.version == new.version and same_time(old, new) and _unchanged(old, new)
 
 
-def _continues(old: Submission, new: Submission) -> bool:
+def _may_be_edit(old: Submission, new: Submission) -> bool:
+    """Whether `new` can be an edit of `old`: the same time and, on an exam, the same name."""
     return same_time(old, new) and (not new.version or same_name(old.name, new.name))

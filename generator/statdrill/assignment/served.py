@@ -1,4 +1,4 @@
-"""One student's paper on the class server. Whatever the outcome, what was typed is kept."""
+"""One student's paper on the class server. What they type is kept, even if it does not count."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -17,12 +17,15 @@ Receipt: TypeAlias = Literal["saved", "submitted", "unchanged", "empty", "held"]
 
 
 def needs_collecting(account: Account, terms: Terms, now: datetime) -> bool:
-    """Whether a draft's time has run out, or has been given back."""
-    return bool(account.draft) and account.held == terms.access(account, now).open
+    """Whether a draft's time has just run out, or a held draft's paper is open again."""
+    if not account.draft:
+        return False
+    is_open = terms.access(account, now).open
+    return is_open if account.held else not is_open
 
 
 class ServedPaper:
-    """As it stands at `now`, once any draft whose time is up has been handed in."""
+    """The paper and draft at `now`. Making one hands in a draft whose time is up."""
 
     def __init__(self, store: Store, student: str, now: datetime) -> None:
         self.store, self.student, self.now = store, student, now
@@ -68,7 +71,7 @@ class ServedPaper:
             return receipt
 
     def finish(self) -> None:
-        """Give up the remaining tries, where that brings the solutions."""
+        """Give up the remaining tries, if the terms then show the solutions."""
         with self.store.transaction():
             self._load()
             if self.account.submitted and self.terms.settings.solutions == "submit":
@@ -83,7 +86,10 @@ class ServedPaper:
         return self.access.solutions
 
     def settle_draft(self, shown: datetime | None, accept: bool) -> None:
-        """Count or discard the draft saved at `shown`, on the instructor's word. It uses no try."""
+        """Count or discard a draft for the instructor, using no try.
+
+        `shown` is the time of the draft that they saw. If it has changed since, this is refused.
+        """
         with self.store.transaction():
             self._load()
             if not self.account.draft or self.account.saved != shown:
@@ -93,9 +99,9 @@ class ServedPaper:
             self._hand_in(self.account.draft, "saved draft", discarded=not accept)
 
     def _collect(self) -> None:
-        """A draft fills the parts that have no answer once time is up.
+        """Once time is up, hand in the draft's answers to the parts that have none.
 
-        It never replaces one that the student chose to submit. Such a change is held for the
+        A draft never replaces an answer that the student submitted. Such a change is held for the
         instructor, or until the paper opens again.
         """
         self._load()

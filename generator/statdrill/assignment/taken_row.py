@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from statdrill.assignment.holding import only
-from statdrill.assignment.rereading import kept
+from statdrill.assignment.holding import only_parts
+from statdrill.assignment.rereading import unchanged_answers
 from statdrill.intake.submission import Submission
 from statdrill.reading.answer import read
 from statdrill.reading.prompt import Prompt
 from statdrill.record.store import Store
-from statdrill.record.submissions import ReadRow, counting, in_force
+from statdrill.record.submissions import ReadRow, counting_submissions, with_decisions
 
 
 class TakenRow:
@@ -19,15 +19,15 @@ class TakenRow:
 
     @property
     def submissions(self) -> list[Submission]:
-        """What the row and its edits became, before any decision on them."""
+        """The submissions made from the row and its edits, without the instructor's decisions."""
         return list(filter(None, map(self.store.submission, self.numbers)))
 
     @property
     def standing(self) -> Submission:
-        """The first of them, as it stands now."""
+        """The row's first submission, with the instructor's decisions applied."""
         first = self.submissions[0]
         rivals = filter(None, map(self.store.submission, first.rivals))
-        return in_force([first, *rivals], self.store.placements())[0]
+        return with_decisions([first, *rivals], self.store.placements())[0]
 
     @property
     def is_decided(self) -> bool:
@@ -37,10 +37,11 @@ class TakenRow:
     def replaces_others(self) -> bool:
         """Whether its student gave other answers to the same parts elsewhere."""
         history = self.store.submissions(self.standing.student)
-        others = counting([each for each in history if each.number not in self.numbers])
+        others = counting_submissions([each for each in history if each.number not in self.numbers])
         return not others.keys().isdisjoint(self.row.answers)
 
     def withdraw(self) -> None:
+        """Discard every submission made from the row."""
         for each in self.submissions:
             self.store.put_submission(replace(each, discarded=True))
 
@@ -49,30 +50,37 @@ class TakenRow:
         student = self.standing.student
         for each in self.submissions:
             rest = [label for label in each.answers if label not in labels]
-            held = only(each, each.answers.keys() - rest)
+            held = only_parts(each, each.answers.keys() - rest)
             held = replace(held, student=student, reason=reason, awaits_roster=False)
             if held.answers and rest:
-                self.store.put_submission(only(each, rest))
+                self.store.put_submission(only_parts(each, rest))
                 self.store.put_submission(replace(held, number=0))
             elif held.answers:
                 self.store.put_submission(held)
 
     def repairs(self, row: Submission) -> list[str]:
-        """The cells of `row` that are respelled for the better, as from `1,200` to `1200`.
+        """The labels of the answers that `row` spells better, such as `1200` for `1,200`.
 
-        Resaving does that too, so it goes only for an answer that counts and is not yet settled.
+        Resaving a file can do the same. So this takes only answers that count now, and that the
+        instructor has not ruled on.
         """
-        old, sound = self.row.answers, row.answers.keys() - {*row.suspect, *row.damaged}
-        respelled = [at for at in kept(self.row, row) if old[at] != row.answers[at] and at in sound]
-        if not (better := [at for at in respelled if _says_more(row.answers[at], old[at])]):
+        old, new = self.row.answers, row.answers
+        better = [
+            label
+            for label in unchanged_answers(self.row, row)
+            if old[label] != new[label]
+            and label not in (*row.suspect, *row.damaged)
+            and _says_more(new[label], old[label])
+        ]
+        if not better:
             return []
-        counted = counting(self.store.submissions(row.student))
+        counted = counting_submissions(self.store.submissions(row.student))
         settled = {each.label for each in self.store.rulings(row.student)}
         own = {label for label, each in counted.items() if each.number in self.numbers}
         return [label for label in better if label in own - settled]
 
 
 def _says_more(now: str, before: str) -> bool:
-    """It can be read where the other cannot, or has a currency sign that the other lost."""
+    """Whether `now` can be read and `before` cannot, or has a $ that `before` lost."""
     readable = [read(text, Prompt("number")).status == "read" for text in (now, before)]
     return readable == [True, False] or ("$" in now and "$" not in before)

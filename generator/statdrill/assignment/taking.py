@@ -1,7 +1,7 @@
 """Store what is new in answer files. One rule serves every source: only a changed cell is new.
 
-`rereading` pairs each row with an earlier one, `holding` says when a new one must wait, and
-`taken_row` changes what an earlier one became.
+`rereading` pairs each row with an earlier one, `holding` says when a new one must wait,
+`moved_answers` follows answers to another row, and `taken_row` changes what an earlier row became.
 """
 
 from collections import defaultdict
@@ -14,13 +14,14 @@ from msgspec.structs import replace
 
 from statdrill.assignment import holding
 from statdrill.assignment.key_tables import ANSWER_SHEET
-from statdrill.assignment.rereading import MAX_SEARCHED, Compared, Readings, kept, same_time
+from statdrill.assignment.moved_answers import follow_moves, same_person
+from statdrill.assignment.rereading import FileHistory, PairedRow, unchanged_answers
 from statdrill.assignment.taken_row import TakenRow
 from statdrill.errors import listed
 from statdrill.intake.submission import Submission
 from statdrill.record.store import Store
-from statdrill.record.submissions import ReadFile, ReadRow, counting
-from statdrill.roster.matching import Directory, Match, same_name
+from statdrill.record.submissions import ReadFile, ReadRow, counting_submissions
+from statdrill.roster.matching import Directory, Match
 
 _NOTICES = {
     "twice": "there is more than one row for {}, and no time. Where they differ, the later counts.",
@@ -30,7 +31,7 @@ _NOTICES = {
     "moved": "answers moved to another student, and no longer count for the first: {}.",
     "ahead": "the clock of {} runs ahead, so the time that the file reached you is used.",
 }
-_HEADING = ("student", "name", "version", "identity", "candidates", "reason")
+_WHOSE_FIELDS = ("student", "name", "version", "identity", "candidates", "reason")
 
 
 class Taken(NamedTuple):
@@ -40,11 +41,11 @@ class Taken(NamedTuple):
 
 
 def take(store: Store, files: Mapping[str, Sequence[Submission]], now: datetime) -> Taken:
-    """Call it inside a transaction."""
+    """Store the new and changed rows of these files. Call it inside a transaction."""
     taker = _Taker(store, now)
     taker.match_again()
     for path, rows in files.items():
-        taker.file(path, rows)
+        taker.take_file(path, rows)
     notices = [
         f"{source}: {_NOTICES[what].format(listed(names))}"
         for (source, what), names in taker.noticed.items()
@@ -53,19 +54,21 @@ def take(store: Store, files: Mapping[str, Sequence[Submission]], now: datetime)
 
 
 class _Taker:
+    """One run of `take`."""
+
     def __init__(self, store: Store, now: datetime) -> None:
         self.store, self.now = store, now
         self.terms, self.versions = store.terms, store.plan.versions
-        self.readings = Readings(store.files())
+        self.readings = FileHistory(store.files())
         self.before_this_run = store.submission_count()
         self.repeated = 0
         self.noticed: dict[tuple[str, str], list[str]] = defaultdict(list)
-        # About the file in hand:
+        # About the file that is being taken:
         self.known = False
         """Whether it has been read before under this path."""
         self.same_file = False
-        """Whether it still has rows that it had. A name like responses.csv is also used afresh."""
-        self.above: dict[str, Submission] = {}
+        """Whether it keeps some of its old rows, and is not a new file under an old name."""
+        self.last_row_of: dict[str, Submission] = {}
         """Each student's last row so far."""
 
     @cached_property
@@ -79,91 +82,105 @@ class _Taker:
                 match = self.directory.match_written(row.identity)
                 if not match.doubt:
                     found = replace(row, student=match.students[0], reason="", candidates=())
-                    self.store.put_submission(self._dated(found))
+                    self.store.put_submission(self._with_lateness(found))
 
-    def file(self, path: str, rows: Sequence[Submission]) -> None:
+    def take_file(self, path: str, rows: Sequence[Submission]) -> None:
         record, is_sheet = self.readings.files.get(path, ReadFile()), path == ANSWER_SHEET
-        self.known, self.above = is_sheet or path in self.readings.files, {}
+        self.known, self.last_row_of = is_sheet or path in self.readings.files, {}
         rows = self._with_known_ids(rows) if self.versions else rows
         compared, gone = self.readings.compare(path, rows, self.known)
         self.same_file = is_sheet or any(each.relation == "same" for each in compared)
         for index, (row, relation, old) in enumerate(compared):
             if old and relation == "moved" and not self._is_corrected_id(old, row):
-                compared[index] = Compared(row, "new")
+                compared[index] = PairedRow(row, "new")
                 gone.append(old)
         changed = [each for each in compared if each.relation in ("new", "edited")]
-        withdrawn = self._follow_departures(gone, changed, is_sheet)
+        moves = follow_moves(self.store, gone, changed, is_sheet, self.same_file)
+        for what, whose in moves.sheet_notices:
+            self.noticed[ANSWER_SHEET, what].append(whose)
         current = []
         for each in compared:
-            current.append(self._row(each))
+            current.append(self._take_row(each))
             self._note_twice(each)
         if current != record.rows:
-            still = {(each.numbers, each.row.student) for each in current + withdrawn}
+            still = {(each.numbers, each.row.student) for each in current + moves.withdrawn}
             left = [old for old in record.rows if (old.numbers, old.row.student) not in still]
-            self.readings.put(path, record := ReadFile(current, record.earlier + left))
+            record = ReadFile(current, record.earlier + left)
+            self.readings.put(path, record)
             self.store.put_file(path, record)
 
-    def _row(self, compared: Compared) -> ReadRow:
+    def _take_row(self, compared: PairedRow) -> ReadRow:
+        """Store what is new in a row. Returns what to compare it with next time."""
         row, relation, old = compared
         if old is None:
             return ReadRow(row, self._add(row))
         if relation in ("same", "seen") and row.owners == old.row.owners and not old.row.reason:
-            # A row that counted is not put in doubt by the rows beside it.
+            # A row that counted keeps its student, even if newer rows make the match doubtful.
             row = replace(row, student=old.row.student, reason="", candidates=())
         taken = TakenRow(self.store, old)
-        repairs, corrected = taken.repairs(row), _heading(old.row) != _heading(row)
+        repairs, corrected = taken.repairs(row), _besides_answers(old.row) != _besides_answers(row)
         if relation in ("same", "seen") and not repairs:
-            self.repeated += not row.sheet
+            if not row.sheet:
+                self.repeated += 1
             if not corrected or (relation == "seen" and row.at_otherwise == old.row.at_otherwise):
                 return old
         if corrected and not self._correct(taken, row):
             return ReadRow(row, self._add(row))
-        same = [label for label in kept(old.row, row) if label not in repairs]
+        same = [label for label in unchanged_answers(old.row, row) if label not in repairs]
         # The text as first typed is what later readings are compared with.
         whole = replace(row, answers=row.answers | {at: old.row.answers[at] for at in same})
-        edit = holding.only(row, [label for label in row.answers if label not in same])
+        edit = holding.only_parts(row, [label for label in row.answers if label not in same])
         cleared = tuple(label for label in old.row.answers if label not in row.answers)
         if not edit.answers and not cleared:
             return ReadRow(whole, old.numbers)
-        if (stands := taken.standing).held:
+        before = taken.standing
+        if before.held:
             taken.withdraw()
             return ReadRow(row, self._add(row))
-        if stands.counts:
-            edit = replace(edit, student=stands.student, version=stands.version, reason="")
+        if before.counts:
+            edit = replace(edit, student=before.student, version=before.version, reason="")
             self._note_cleared(taken, edit, cleared)
         edit = replace(edit, cleared=cleared if row.sheet else ())
-        vouched = self.known and stands.counts
-        added = self._put(edit) if vouched else self._add(edit, continues=stands.counts)
+        trusted = self.known and before.counts
+        added = self._put(edit) if trusted else self._add(edit, continues=before.counts)
         return ReadRow(whole, old.numbers + added)
 
     def _add(self, row: Submission, continues: bool = False) -> tuple[int, ...]:
-        """Store a row that nothing in its file vouches for, held wherever there is doubt."""
+        """Store a new row, held wherever there is doubt. Returns the submissions' numbers.
+
+        `continues` says that it is an edit of a row that counts.
+        """
         if row.reason:
             match = None if self.versions else self.directory.match_written(row.identity)
             return self._put(replace(row, awaits_roster=match == Match(row.candidates, row.reason)))
-        as_dated, row = row.at, self._dated(row)
-        # A row below another of the same student's is newer than what that one said.
-        first_in_file = row.student not in self.above
+        as_dated, row = row.at, self._with_lateness(row)
+        # A student's second row in a file is newer than their first, whatever it repeats.
+        first_in_file = row.student not in self.last_row_of
         if not (first_in_file or self.versions or row.late):
             return self._put(row)
         history = self.store.submissions(row.student)
-        counted = counting(history)
-        if row.late and all(at in counted and at in kept(counted[at], row) for at in row.answers):
+        counted = counting_submissions(history)
+        if row.late and all(
+            at in counted and at in unchanged_answers(counted[at], row) for at in row.answers
+        ):
             return self._put(replace(row, discarded=True))
         if self.versions and not continues:
             row = holding.with_id_clash(row, history)
         if row.counts:
-            clock = holding.Clock(self.now, self.before_this_run, ran_ahead=row.at != as_dated)
+            clock = holding.TimeClues(self.now, self.before_this_run, ran_ahead=row.at != as_dated)
             row = holding.with_order_in_doubt(row, history, clock)
         if not (row.counts and first_in_file):
             return self._put(row)
         sure, doubted = holding.without_replaced(row, history)
-        return self._put(sure) + self._put(doubted) or self._put(replace(row, discarded=True))
+        numbers = self._put(sure) + self._put(doubted)
+        return numbers or self._put(replace(row, discarded=True))
 
     def _put(self, row: Submission) -> tuple[int, ...]:
+        """Store a row as it is, unless it is empty. Returns its number, if any."""
         return (self.store.put_submission(row).number,) if row.answers or row.cleared else ()
 
-    def _dated(self, row: Submission) -> Submission:
+    def _with_lateness(self, row: Submission) -> Submission:
+        """The row with why it is late, if it is. A time in the future is corrected first."""
         if row.received and row.at and row.at > self.now:
             row = replace(row, at=min(row.received, self.now))
             self.noticed[row.source, "ahead"].append(row.student)
@@ -173,24 +190,25 @@ class _Taker:
         return replace(row, late=holding.lateness(row, self.terms, account, self.now))
 
     def _is_corrected_id(self, old: ReadRow, row: Submission) -> bool:
-        """Two students can give the same answers, so more than that must tie the rows together."""
-        stands = TakenRow(self.store, old).standing
+        """Whether `row` is `old` with its id corrected, and not a student who answered alike."""
+        before = TakenRow(self.store, old).standing
         in_place = bool(row.at) or (self.known and row.row == old.row.row)
-        harmless = not stands.counts or stands.student == row.student
-        return row.sheet or harmless or (self.same_file and in_place and _one_name(old.row, row))
+        harmless = not before.counts or before.student == row.student
+        return row.sheet or harmless or (self.same_file and in_place and same_person(old.row, row))
 
     def _correct(self, taken: TakenRow, row: Submission) -> bool:
-        """Give an earlier row this one's id, name, version and time, in its place in the order.
+        """Give an earlier row this one's id, name, version and time, keeping its number.
 
-        False if the instructor had decided otherwise on it. The row then has to be taken afresh.
+        Returns False if the instructor has decided otherwise on it. The row must then be added as
+        new.
         """
-        stands = taken.standing
+        before = taken.standing
         if taken.is_decided and row.owners != taken.row.owners:
-            return (row.student, row.version) == (stands.student, stands.version)
-        if stands.counts and row.student not in ("", stands.student) and not taken.is_decided:
-            self.noticed[row.source, "moved"].append(f"{stands.student} to {row.student}")
+            return (row.student, row.version) == (before.student, before.version)
+        if before.counts and row.student not in ("", before.student) and not taken.is_decided:
+            self.noticed[row.source, "moved"].append(f"{before.student} to {row.student}")
         for each in taken.submissions:
-            fixed = replace(each, **{name: getattr(row, name) for name in _HEADING})
+            fixed = replace(each, **{name: getattr(row, name) for name in _WHOSE_FIELDS})
             if not each.at or each.at_otherwise:
                 fixed = replace(fixed, at=row.at, at_otherwise=row.at_otherwise)
             stays = each.student == row.student
@@ -199,55 +217,13 @@ class _Taker:
                 others = [other for other in history if other.number not in taken.numbers]
                 fixed = holding.with_id_clash(replace(fixed, clash="", rivals=()), others)
                 fixed = replace(fixed, former_id=each.student) if each.counts else fixed
-            self.store.put_submission(fixed if stays and each.counts else self._dated(fixed))
+            self.store.put_submission(
+                fixed if stays and each.counts else self._with_lateness(fixed)
+            )
         return True
 
-    def _follow_departures(
-        self, gone: Sequence[ReadRow], changed: Sequence[Compared], is_sheet: bool
-    ) -> list[ReadRow]:
-        """Answers that left their row may have gone to another. Returns the rows taken back."""
-        departures = [(old, list(old.row.answers)) for old in gone]
-        for row, _, old in changed if not is_sheet else ():
-            if old and (cleared := [at for at in old.row.answers if at not in row.answers]):
-                departures.append((old, cleared))
-        searched, withdrawn = changed if len(departures) <= MAX_SEARCHED else (), []
-        for old, labels in departures:
-            taken = TakenRow(self.store, old)
-            stands, whole = taken.standing, len(labels) == len(old.row.answers)
-            heir = next((e for e in searched if self._inherits(e, taken, stands, labels)), None)
-            if heir is None:
-                if is_sheet and stands.counts:
-                    self.noticed[ANSWER_SHEET, "emptied"].append(stands.student)
-            elif stands.counts and not (is_sheet and len(_arrived(heir, old.row)) == len(labels)):
-                whose = listed(heir.row.owners or heir.row.identity.values())
-                reason = f"{heir.row.place} now has such answers under {whose}, so the id here"
-                taken.hold(labels, f"{reason} may have been wrong.")
-            elif whole:
-                if stands.counts:
-                    moved = f"{stands.student} to {heir.row.student or 'a held row'}"
-                    self.noticed[ANSWER_SHEET, "moved"].append(moved)
-                taken.withdraw()
-                withdrawn.append(old)
-        return withdrawn
-
-    def _inherits(
-        self, heir: Compared, taken: TakenRow, stands: Submission, labels: list[str]
-    ) -> bool:
-        """Whether `heir` may be where the answers to `labels` went."""
-        old, row = taken.row, heir.row
-        shared = len(_arrived(heir, old).intersection(labels))
-        if row.owners == stands.owners:
-            # A held row that comes again with its time corrected is replaced.
-            return bool(stands.held) and shared == len(old.answers)
-        if not same_time(old, row) or not (row.sheet or _one_name(old, row)):
-            return False
-        in_place = heir.relation == "new" and row.row == old.row and not row.sheet
-        if shared == len(labels) or (self.same_file and (2 * shared > len(labels) or in_place)):
-            return True
-        return shared > 0 and stands.counts and not row.sheet and taken.replaces_others()
-
     def _with_known_ids(self, rows: Sequence[Submission]) -> list[Submission]:
-        """With no roster, an id that has lost or regained its zeros is known by earlier rows."""
+        """Restore ids whose leading zeros were lost or regained, where there is no roster."""
         ids = {row.student for row in rows}
         taken = {each.student for each in self.store.submissions()}
         missing: dict[str, list[str]] = defaultdict(list)
@@ -260,30 +236,21 @@ class _Taker:
 
     def _note_cleared(self, taken: TakenRow, edit: Submission, cleared: Sequence[str]) -> None:
         counted = {label for each in taken.submissions if each.counts for label in each.answers}
-        if self.same_file and (places := [f"{edit.student} {k}" for k in cleared if k in counted]):
+        places = [f"{edit.student} {label}" for label in cleared if label in counted]
+        if self.same_file and places:
             self.noticed[edit.source, "cleared" if edit.sheet else "blanked"] += places
 
-    def _note_twice(self, compared: Compared) -> None:
+    def _note_twice(self, compared: PairedRow) -> None:
+        """Give notice if a student has two undated rows that disagree."""
         row = compared.row
-        above = self.above.get(row.student) if row.student else None
+        above = self.last_row_of.get(row.student) if row.student else None
         untimed = above and not (above.at or row.at or self.versions)
         if above and untimed and compared.relation == "new" and holding.conflicts(above, row):
             self.noticed[row.source, "twice"].append(row.student)
-        self.above[row.student] = row
+        self.last_row_of[row.student] = row
 
 
-def _heading(row: Submission) -> tuple[object, ...]:
+def _besides_answers(row: Submission) -> tuple[object, ...]:
     """What a row says besides its answers. A name matters only where there is no roster."""
     doubts = bool(row.reason), not row.at, bool(row.at_otherwise)
     return row.owners, row.version, row.version and row.name, doubts
-
-
-def _one_name(old: Submission, row: Submission) -> bool:
-    """On an exam in versions, rows that differ in both id and name are two people's."""
-    return not row.version or same_name(old.name, row.name)
-
-
-def _arrived(heir: Compared, old: Submission) -> set[str]:
-    """The parts in which `heir` has newly got the answer that `old` gave."""
-    had = kept(heir.earlier.row, heir.row) if heir.earlier else ()
-    return set(kept(old, heir.row)).difference(had)

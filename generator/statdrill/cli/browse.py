@@ -1,4 +1,4 @@
-"""`list` and `show`."""
+"""The commands `list` and `show`."""
 
 import sys
 
@@ -69,5 +69,7 @@ def show(template: str, seed: str | None, pins: tuple[str, ...], solution: bool,
         problem = replace(problem, plot=None)
     if form == "json":
         click.echo(json.problem(problem))
+    elif form == "html":
+        click.echo(html.page(problem, solution), nl=False)
     else:
-        click.echo((html.page if form == "html" else markdown.problem)(problem, solution), nl=False)
+        click.echo(markdown.problem(problem, solution), nl=False)

@@ -8,6 +8,8 @@ from typing import TypeVar
 
 import click
 
+from statdrill.parallel import Progress
+
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -50,37 +52,33 @@ def port_option(default: int) -> Callable[[_Command], _Command]:
 
 
 class InOrder(click.Group):
-    """Help lists the commands in the order of use, and not of the alphabet."""
+    """A group whose help lists the commands in the order of use, not alphabetically."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def notices(lines: Iterable[str]) -> None:
+def print_notices(lines: Iterable[str]) -> None:
     for line in lines:
         click.echo(f"Note: {line}", err=True)
 
 
 @contextmanager
-def progress(doing: str) -> Iterator[Callable[[int, int], None]]:
+def progress(doing: str) -> Iterator[Progress]:
     """A bar on a terminal; in a log, a line at each quarter of a run that takes a while."""
     if not sys.stderr.isatty():
-        yield _lines(doing)
+        yield _progress_lines(doing)
         return
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import Progress as Bar
 
     # No refreshing thread: workers can be forked only from a process that has none.
-    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+    with Bar(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
         task = bar.add_task(doing, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
 
 
-def _lines(doing: str) -> Callable[[int, int], None]:
+def _progress_lines(doing: str) -> Progress:
     from time import monotonic
 
     start, shown = monotonic(), 0

@@ -1,11 +1,11 @@
-"""`exam`."""
+"""The command `exam`."""
 
 from pathlib import Path
 
 import click
 
 from statdrill.cli import common
-from statdrill.errors import argument
+from statdrill.errors import argument, count_of
 
 
 @click.command()
@@ -60,9 +60,11 @@ def exam(
             encoding=encoding,
             progress=progress,
         )
-    common.notices(issued.notices)
-    noun = "drill booklet" if drill else "paper" if roster else "version"
-    click.echo(f"{issued.title}: {common.count(issued.papers, noun)}, {issued.added} of them new.")
+    common.print_notices(issued.notices)
+    noun = "paper" if roster else "version"
+    if drill:
+        noun = "drill booklet"
+    click.echo(f"{issued.title}: {count_of(issued.papers, noun)}, {issued.added} of them new.")
     if drill:
         click.echo(f"  The booklets, with answers at the back, are in {out / printing.DRILLS}")
         return

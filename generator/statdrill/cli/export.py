@@ -1,10 +1,11 @@
-"""`export`."""
+"""The command `export`."""
 
 from pathlib import Path
 
 import click
 
 from statdrill.cli import common
+from statdrill.errors import count_of
 
 
 @click.command()
@@ -51,10 +52,10 @@ def export(
             plots=not no_plots,
             progress=progress,
         )
-    common.notices(done.notices)
+    common.print_notices(done.notices)
     click.echo(
-        f"{done.title}: {common.count(done.problems, 'problem')} in "
-        f"{common.count(done.versions, 'version')}, written to {done.file}. It holds the keys."
+        f"{done.title}: {count_of(done.problems, 'problem')} in "
+        f"{count_of(done.versions, 'version')}, written to {done.file}. It holds the keys."
     )
     if seed is None:
         click.echo(f"To make the same file again, add --seed {done.seed} (keep it secret).")

@@ -1,4 +1,4 @@
-"""`grade`."""
+"""The command `grade`, and the summary of results that `adjust` prints too."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from statdrill.cli import common
-from statdrill.cli.common import count
-from statdrill.errors import abridged, argument
+from statdrill.errors import abridged, argument, count_of
 
 if TYPE_CHECKING:
     from statdrill.results.publish import Graded, Score
@@ -44,14 +43,14 @@ def grade(
     with common.progress("Marking") as progress:
         graded = api.grade(folder, answers, zeros=zeros, encoding=encoding, progress=progress)
     repeated = f", and {graded.repeated} read before" if graded.repeated else ""
-    click.echo(f"{graded.title}: {count(graded.new, 'new submission')}{repeated}.")
-    summarise(graded, graded.changed)
+    click.echo(f"{graded.title}: {count_of(graded.new, 'new submission')}{repeated}.")
+    print_results(graded, graded.changed)
     if final := [each for each in graded.scores if each.in_gradebook]:
         steps = import_steps(graded.title, final[0].out_of)
         click.echo("\n  ".join(["To import the scores:", *steps]))
 
 
-def summarise(graded: "Graded", changed: Sequence["Score"]) -> None:
+def print_results(graded: "Graded", changed: Sequence["Score"]) -> None:
     from statdrill.algebra.numbers import ZERO
     from statdrill.render.phrases import score
 
@@ -62,7 +61,7 @@ def summarise(graded: "Graded", changed: Sequence["Score"]) -> None:
     )
     lines = []
     if changed:
-        lines.append(f"{count(len(changed), 'score')} changed:")
+        lines.append(f"{count_of(len(changed), 'score')} changed:")
         lines += [f"  {s.student}: {score(s.before or ZERO)} -> {score(s.score)}" for s in changed]
     if final:
         mean = sum((each.score for each in final), ZERO) / len(final)
@@ -73,9 +72,7 @@ def summarise(graded: "Graded", changed: Sequence["Score"]) -> None:
         lines.append(f"Pending, and left out of the gradebook files: {_named(pending)}.")
     nothing: dict[str, list[Score]] = {}
     for each in absent:
-        left_out = "left out of the gradebook files unless you grade with --zeros"
-        fate = "given 0" if each.in_gradebook else "still open" if each.has_time_left else left_out
-        nothing.setdefault(fate, []).append(each)
+        nothing.setdefault(_without_work(each), []).append(each)
     lines += [f"Nothing handed in, and {fate}: {_named(who)}." for fate, who in nothing.items()]
     if graded.to_review:
         lines.append(
@@ -84,12 +81,21 @@ def summarise(graded: "Graded", changed: Sequence["Score"]) -> None:
         )
     if graded.possible_copies:
         lines.append(
-            f"The report notes {count(graded.possible_copies, 'student')} who gave another"
+            f"The report notes {count_of(graded.possible_copies, 'student')} who gave another"
             " paper's keys."
         )
     lines.append(f"Results are in {results}. Start with {results / 'report.html'}")
     click.echo("\n".join(f"  {line}" for line in lines))
-    common.notices(graded.notices)
+    common.print_notices(graded.notices)
+
+
+def _without_work(score: "Score") -> str:
+    """What becomes of a student who handed in nothing."""
+    if score.in_gradebook:
+        return "given 0"
+    if score.has_time_left:
+        return "still open"
+    return "left out of the gradebook files unless you grade with --zeros"
 
 
 def _named(scores: Sequence["Score"]) -> str:

@@ -1,4 +1,4 @@
-"""`lint`."""
+"""The command `lint`."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`new`."""
+"""The command `new`."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`practice`."""
+"""The command `practice`."""
 
 from pathlib import Path
 
@@ -34,7 +34,7 @@ def practice(bank: str | None, host: str, port: int, data: Path | None, browser:
     from statdrill.practice.syllabus import Syllabus
     from statdrill.web import site
     from statdrill.web.address import listen
-    from statdrill.web.practice import practice_app
+    from statdrill.web.practice_site import practice_app
 
     syllabus, folder = Syllabus(bank), data or data_folder()
     listener, address = listen(host, port)
@@ -44,7 +44,9 @@ def practice(bank: str | None, host: str, port: int, data: Path | None, browser:
             f"Practise at {address.url}/\n  Progress is kept in {folder}\n  Ctrl+C stops it."
         )
         if not address.is_private:
-            common.notices(["Anyone who can reach this address can see and add to your progress."])
+            common.print_notices(
+                ["Anyone who can reach this address can see and add to your progress."]
+            )
         if browser:
             # Opening waits for the browser to close, on some systems.
             threading.Thread(target=webbrowser.open, args=[f"{address.url}/"], daemon=True).start()

@@ -1,4 +1,4 @@
-"""`serve`."""
+"""The command `serve`."""
 
 import sys
 from pathlib import Path
@@ -26,27 +26,29 @@ def serve(folder: Path, host: str, port: int, public_url: str | None) -> None:
     import threading
 
     from statdrill.web import address as addresses
-    from statdrill.web import links
+    from statdrill.web import link_files
 
-    links.check_servable(folder)
+    link_files.check_servable(folder)
     listener, address = addresses.listen(host, port, addresses.public_url(public_url))
     with listener:
-        own = links.write_links(folder, address.url)
+        own = link_files.write_links(folder, address.url)
         click.echo(
             f"Serving at {address.local}/{f' for {address.public}/' if address.public else ''}\n"
-            f"  Send each student their link from {folder / links.STUDENTS}\n"
-            f"  The link to your own page is in {folder / links.INSTRUCTOR}\n"
-            # Anything but a terminal may be a log.
+            f"  Send each student their link from {folder / link_files.STUDENTS}\n"
+            f"  The link to your own page is in {folder / link_files.INSTRUCTOR}\n"
+            # The secret link is shown only on a terminal, since other output may be logged.
             + (f"    {own}\n" if sys.stdout.isatty() else "")
             + "  Ctrl+C stops it."
         )
         if not (address.is_private or address.url.startswith("https:")):
-            common.notices(["Without HTTPS, others on the network can read links and answers."])
+            common.print_notices(
+                ["Without HTTPS, others on the network can read links and answers."]
+            )
         from statdrill.web import site
-        from statdrill.web.classroom import class_app
+        from statdrill.web.class_site import class_app
 
         stop = threading.Event()
-        threading.Thread(target=links.keep_current, args=(folder, address.url, stop)).start()
+        threading.Thread(target=link_files.keep_current, args=(folder, address.url, stop)).start()
         try:
             site.run(class_app(folder, address), listener, address)
         finally:

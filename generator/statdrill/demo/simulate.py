@@ -7,7 +7,7 @@ from pathlib import Path
 from statdrill.algebra.numbers import Q, rounded
 from statdrill.algebra.syntax import parse
 from statdrill.kinds import kind_of
-from statdrill.marking.carrying import follow
+from statdrill.marking.follow_through import follow
 from statdrill.problem import Part, Problem, Value, labels
 from statdrill.record.store import Store
 

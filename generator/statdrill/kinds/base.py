@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Found: TypeAlias = "tuple[Value, str, Q | None]"
 """An answer's value, how that is shown back, and one unit in its last place if it is a decimal."""
 FollowThrough: TypeAlias = Literal["near", "exact", "implied", "none"]
-"""The rules in `marking.carrying`."""
+"""The rules in `marking.follow_through`."""
 
 
 class Unreadable(Exception):

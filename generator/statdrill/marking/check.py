@@ -5,8 +5,8 @@ from functools import lru_cache
 from statdrill.algebra.numbers import HALF, MAX_PLACES, ONE, ZERO, Q, unit
 from statdrill.errors import UserError, suggest
 from statdrill.kinds import KINDS, KindName
-from statdrill.kinds.number import Number as Plain
-from statdrill.marking.arguments import Answer, Number, answer_text
+from statdrill.kinds.number import Number
+from statdrill.marking.caller_input import Answer, Numeric, answer_text
 from statdrill.marking.marker import Mark, mark_part
 from statdrill.problem import Part, Tolerance, Value
 from statdrill.reading.answer import read
@@ -18,10 +18,10 @@ _NOISE = Q(1, 10**36)
 
 def check(
     typed: Answer,
-    key: Number,
+    key: Numeric,
     *,
     kind: KindName = "number",
-    tolerance: Number = "0",
+    tolerance: Numeric = "0",
     unit: str | None = None,
 ) -> Mark:
     """Mark `typed`; the result has `.verdict`, `.read_as` and `.message`.
@@ -39,20 +39,21 @@ def check(
 
 
 @lru_cache(maxsize=1024)
-def _part(key: str, kind: KindName, allowed: str, stated: str | None) -> Part:
-    value = low = high = _value("key", key, kind, stated)
-    tolerance, places = _tolerance(allowed)
+def _part(key: str, kind: KindName, tolerance_text: str, stated_unit: str | None) -> Part:
+    """A part that has this key, and nothing else that a template would give it."""
+    value = low = high = _value("key", key, kind, stated_unit)
+    tolerance, places = _tolerance(tolerance_text)
     if not KINDS[kind].exact:
         margins = [(number, tolerance.margin(number) or abs(number) * _NOISE) for number in value]
         low = tuple([number - margin for number, margin in margins])
         high = tuple([number + margin for number, margin in margins])
-    return Part("answer", kind, "", value, low, high, ONE, tolerance, places, unit=stated)
+    return Part("answer", kind, "", value, low, high, ONE, tolerance, places, unit=stated_unit)
 
 
 @lru_cache(maxsize=256)
 def _tolerance(text: str) -> tuple[Tolerance, int]:
     """The tolerance, and the decimal places that always meet it."""
-    (size,) = _value("tolerance", text, Plain.name, None)
+    (size,) = _value("tolerance", text, Number.name, None)
     if size < 0:
         raise UserError(f"the tolerance '{text[:80]}' is negative. Give 0 or more.")
     if "%" in text:

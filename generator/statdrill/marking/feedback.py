@@ -36,7 +36,7 @@ def _working(
     values = {**problem.values, **own}
     if secret.intersection(names(expr := parse(formula))):
         return ""
-    expr = _decided(expr, values)
+    expr = _without_conditions(expr, values)
     numbers = [each for each in walk(expr) if isinstance(each, Q) or each in values]
     calls = any(isinstance(each, Node) and each.op in ("exp", "log", "sqrt") for each in walk(expr))
     if len(numbers) > MAX_NUMBERS or (len(numbers) <= len(result) and not calls):
@@ -44,15 +44,15 @@ def _working(
     return rf"\( {latex.arithmetic(expr, values, problem.symbols, result, part.places)} \)"
 
 
-def _decided(expr: Expr, values: Mapping[str, Q]) -> Expr:
-    """Without the template's own tests: `a * (1 < 2) + b * (1 > 2)` is just `a`."""
+def _without_conditions(expr: Expr, values: Mapping[str, Q]) -> Expr:
+    """The expression with its conditions worked out: `a * (1 < 2) + b * (1 > 2)` is just `a`."""
     if not isinstance(expr, Node):
         return expr
     if expr.op == "if":
-        return _decided(expr.args[1 if evaluate(expr.args[0], values) else 2], values)
+        return _without_conditions(expr.args[1 if evaluate(expr.args[0], values) else 2], values)
     if expr.op in TESTS:
         return evaluate(expr, values)
-    args = [_decided(arg, values) for arg in expr.args]
+    args = [_without_conditions(arg, values) for arg in expr.args]
     match expr.op, args:
         case "*", _ if ZERO in args:
             return ZERO

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from statdrill.algebra.numbers import ONE, ZERO, Q
 from statdrill.kinds import kind_of
-from statdrill.marking.arguments import Answer, Number, answer_texts, share
-from statdrill.marking.carrying import Carried, Own, carried
+from statdrill.marking.caller_input import Answer, Numeric, answer_texts, follow_through_credit
+from statdrill.marking.follow_through import Carried, EarlierAnswer, carried
 from statdrill.marking.slips import SLIPS, slip
 from statdrill.problem import Mistake, Part, Problem, Record, Value
 from statdrill.reading.answer import read
@@ -33,17 +33,17 @@ class Mark(Record, frozen=True):
     matched: Mistake | None = None
     """The mistake or slip that `mistake` names. A part may have several mistakes of one name."""
     known: frozenset[str] = frozenset()
-    """The earlier parts that the student has right, whose values feedback may therefore show."""
+    """The earlier parts that the student has right, whose keys feedback may show."""
 
 
 def mark_problem(
-    problem: Problem, answers: Iterable[Answer], *, follow_through: Number = ONE
+    problem: Problem, answers: Iterable[Answer], *, follow_through: Numeric = ONE
 ) -> list[Mark]:
     """Mark one answer for each part, in order or by name. None is a blank.
 
     `follow_through` is the credit that it earns, from 0 to 1.
     """
-    texts, credit = answer_texts(problem, answers), share(follow_through)
+    texts, credit = answer_texts(problem, answers), follow_through_credit(follow_through)
     marks: list[Mark] = []
     for part, typed in zip(problem.parts, texts, strict=True):
         marks.append(mark_part(part, typed, problem, marks, credit))
@@ -65,7 +65,7 @@ def mark_part(
         return Mark(typed, read_as, verdict, "", reading.message)
     if part.accepts(value):
         return Mark(typed, read_as, "correct", "", "Correct.", ONE, part.points, value)
-    own = _in_hand(problem.parts, earlier) if problem else {}
+    own = _earlier_answers(problem.parts, earlier) if problem else {}
     known = frozenset([name for name, held in own.items() if held[0].right])
     wrong = Mark(typed, read_as, "incorrect", "", "Not correct.", value=value, known=known)
     if problem and own and (route := carried(part, value, problem.values, own)):
@@ -89,8 +89,10 @@ def mark_part(
     return wrong
 
 
-def _in_hand(parts: Sequence[Part], marks: Sequence[Mark]) -> dict[str, list[Own]]:
-    """The numbers that the student has from the parts marked so far, by slot."""
+def _earlier_answers(
+    parts: Sequence[Part], marks: Sequence[Mark]
+) -> dict[str, list[EarlierAnswer]]:
+    """The student's numbers from the parts marked so far, by the names that routes use."""
     own = {}
     for part, mark in zip(parts, marks, strict=False):
         kind = kind_of(part)
@@ -103,7 +105,7 @@ def _in_hand(parts: Sequence[Part], marks: Sequence[Mark]) -> dict[str, list[Own
         for index, slot in enumerate(kind.slots(part.name)):
             low, high = part.low[index], part.high[index]
             own[slot] = [
-                Own(v[index], right or low <= v[index] <= high, part.places, explained)
+                EarlierAnswer(v[index], right or low <= v[index] <= high, part.places, explained)
                 for v in held
             ]
     return own

@@ -1,4 +1,4 @@
-"""The slips that can be made in any problem."""
+"""Slips: the mistakes that can be made in any problem, such as a wrong sign."""
 
 import re
 from collections.abc import Callable
@@ -60,7 +60,7 @@ def _too_few_decimals(part: Part, value: Value, step: Q | None) -> bool:
 
 class Slip(NamedTuple):
     explains: Callable[[Part, Value, Q | None], bool]
-    """Whether it turns the key into a wrong value, given one unit in that value's last place."""
+    """Whether the slip accounts for a wrong value, given one unit in its last place."""
     title: str
     feedback: str
     """Plain text, addressed to the learner."""

@@ -1,4 +1,4 @@
-"""A learner's tries at one problem. Only what was typed is kept; where they stand is derived.
+"""A learner's tries at one problem. Only what was typed is stored; the marks are derived.
 
 No key is shown until every part is over, since one part's solution would give away the next.
 """
@@ -41,8 +41,8 @@ class Attempt(Record, frozen=True):
 
 
 @dataclass
-class Standing:
-    """How one part stands."""
+class PartProgress:
+    """A learner's progress on one part."""
 
     part: Part
     mark: Mark | None = None
@@ -50,11 +50,11 @@ class Standing:
     """Each different wrong answer. These alone use up tries."""
     credit: Q = ZERO
     settled: bool = False
-    """Its box is closed: it is right, or out of tries."""
+    """Whether its box is closed, because it is right or out of tries."""
     stale: bool = False
-    """It followed from an earlier answer that has since been changed."""
+    """Whether it followed from an earlier answer that has since been changed."""
     asked: bool = False
-    """Its hint was asked for."""
+    """Whether its hint was asked for."""
 
     @property
     def tries_left(self) -> int:
@@ -80,8 +80,9 @@ class Standing:
             self.credit = max(self.credit, HALF if self.wrong or asked else ONE)
 
 
-def standings(attempt: Attempt) -> list[Standing]:
-    parts = [Standing(part) for part in attempt.problem.parts]
+def progress_of(attempt: Attempt) -> list[PartProgress]:
+    """The progress on each part, found by replaying every check."""
+    parts = [PartProgress(part) for part in attempt.problem.parts]
     for turn, typed in enumerate(attempt.checks):
         marks = mark_problem(attempt.problem, _boxes(parts, typed))
         for index, (each, mark) in enumerate(zip(parts, marks, strict=True)):
@@ -100,7 +101,7 @@ def edited(attempt: Attempt, edits: Mapping[str, Edit]) -> Attempt:
     """Put edits into the boxes that are open, and mark nothing."""
     latest = merged(attempt.edits, edits)
     typed = [latest[key].text if key in edits else old for key, old in attempt.boxes.items()]
-    return replace(attempt, typed=_boxes(standings(attempt), typed), edits=latest)
+    return replace(attempt, typed=_boxes(progress_of(attempt), typed), edits=latest)
 
 
 def check(attempt: Attempt) -> Attempt:
@@ -108,7 +109,7 @@ def check(attempt: Attempt) -> Attempt:
     boxes = attempt.typed
     checks = attempt.checks if attempt.checks[-1:] == [boxes] else [*attempt.checks, boxes]
     attempt = replace(attempt, checks=checks)
-    return replace(attempt, over=all(each.settled for each in standings(attempt)))
+    return replace(attempt, over=all(each.settled for each in progress_of(attempt)))
 
 
 def hint(attempt: Attempt, index: int) -> Attempt:
@@ -120,7 +121,7 @@ def give_up(attempt: Attempt) -> Attempt:
     return replace(check(attempt), over=True)
 
 
-def _boxes(parts: Sequence[Standing], typed: Sequence[str]) -> list[str]:
+def _boxes(parts: Sequence[PartProgress], typed: Sequence[str]) -> list[str]:
     """`typed`, except that a settled part keeps the answer that settled it."""
     return [
         each.mark.typed if each.settled and each.mark else text

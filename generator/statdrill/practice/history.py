@@ -1,11 +1,12 @@
 """`practice.db`: a learner's problems, mock exams and results."""
 
 import os
+from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from statdrill.database import connect
+from statdrill.database import connect, transaction
 from statdrill.practice.attempt import Attempt
 from statdrill.practice.mock import Mock
 from statdrill.practice.origin import Origin
@@ -37,7 +38,7 @@ class Result(Record, frozen=True, rename={"template": "family"}):
     template: str
     at: datetime
     credit: float
-    """From 0 to 1, which is every part right at the first try and with no hint."""
+    """From 0 to 1. It is 1 if every part was right at the first try, with no hint."""
     mistakes: list[MistakeMade] = []
     origin: Origin | None = None
     """None in results from the first release, which knew a template by its name alone."""
@@ -58,64 +59,67 @@ class History:
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.db = connect(folder / "practice.db", _SCHEMA, FORMAT)
+        self._db = connect(folder / "practice.db", _SCHEMA, FORMAT)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.db.close()
+        self._db.close()
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self._db)
 
     def results(self) -> list[Result]:
-        rows = self.db.execute("SELECT json FROM results ORDER BY rowid").fetchall()
+        rows = self._db.execute("SELECT json FROM results ORDER BY rowid").fetchall()
         return [decode(json, Result) for (json,) in rows]
 
     def add_result(self, result: Result) -> None:
-        self.db.execute("INSERT INTO results VALUES (?)", (encode(result),))
+        self._db.execute("INSERT INTO results VALUES (?)", (encode(result),))
 
     def fingerprints(self, template: str, most: int) -> list[str]:
         query = "SELECT fingerprint FROM dealt WHERE family = ? ORDER BY rowid DESC LIMIT ?"
-        return [each for (each,) in self.db.execute(query, (template, most))]
+        return [each for (each,) in self._db.execute(query, (template, most))]
 
     def add_dealt(self, template: str, fingerprint: str) -> None:
-        self.db.execute("INSERT INTO dealt VALUES (?, ?)", (template, fingerprint))
+        self._db.execute("INSERT INTO dealt VALUES (?, ?)", (template, fingerprint))
 
     def shown(self) -> dict[str, int]:
         """The number of each exercise's latest problem, finished or not."""
-        return dict(self.db.execute("SELECT family, max(id) FROM attempts GROUP BY family"))
+        return dict(self._db.execute("SELECT family, max(id) FROM attempts GROUP BY family"))
 
     def latest_attempt(self, bank: str) -> int | None:
         query = "SELECT id FROM attempts WHERE bank = ? ORDER BY id DESC LIMIT 1"
-        return next((int(each) for (each,) in self.db.execute(query, (bank,))), None)
+        return next((int(each) for (each,) in self._db.execute(query, (bank,))), None)
 
     def attempt(self, number: int) -> Attempt | None:
-        row = self.db.execute("SELECT json FROM attempts WHERE id = ?", (number,)).fetchone()
+        row = self._db.execute("SELECT json FROM attempts WHERE id = ?", (number,)).fetchone()
         return decode(row[0], Attempt) if row else None
 
     def add_attempt(self, bank: str, exercise: str, attempt: Attempt) -> int:
         row = (bank, exercise, encode(attempt))
-        return self.db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
+        return self._db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
 
     def put_attempt(self, number: int, attempt: Attempt) -> None:
-        self.db.execute("UPDATE attempts SET json = ? WHERE id = ?", (encode(attempt), number))
+        self._db.execute("UPDATE attempts SET json = ? WHERE id = ?", (encode(attempt), number))
 
     def mocks(self, bank: str, most: int) -> list[int]:
-        """The latest first."""
+        """The numbers of a bank's mock exams, the latest first."""
         query = "SELECT id FROM mocks WHERE bank = ? ORDER BY id DESC LIMIT ?"
-        return [each for (each,) in self.db.execute(query, (bank, most))]
+        return [each for (each,) in self._db.execute(query, (bank, most))]
 
     def unmarked_mocks(self) -> list[int]:
-        """Those of every bank."""
+        """The numbers of the mock exams that are not over, in every bank."""
         query = "SELECT id FROM mocks WHERE json_extract(CAST(json AS TEXT), '$.over') IS NOT 1"
-        return [each for (each,) in self.db.execute(query)]
+        return [each for (each,) in self._db.execute(query)]
 
     def mock(self, number: int) -> Mock | None:
-        row = self.db.execute("SELECT json FROM mocks WHERE id = ?", (number,)).fetchone()
+        row = self._db.execute("SELECT json FROM mocks WHERE id = ?", (number,)).fetchone()
         return decode(row[0], Mock) if row else None
 
     def add_mock(self, bank: str, mock: Mock) -> int:
         row = (bank, encode(mock))
-        return self.db.execute("INSERT INTO mocks VALUES (NULL, ?, ?)", row).lastrowid or 0
+        return self._db.execute("INSERT INTO mocks VALUES (NULL, ?, ?)", row).lastrowid or 0
 
     def put_mock(self, number: int, mock: Mock) -> None:
-        self.db.execute("UPDATE mocks SET json = ? WHERE id = ?", (encode(mock), number))
+        self._db.execute("UPDATE mocks SET json = ? WHERE id = ?", (encode(mock), number))

@@ -30,7 +30,7 @@ class Mock(Record, frozen=True):
     origins: list[Origin] = []
     """One for each problem."""
     topic: str = ""
-    """The title of the one topic that it is on, if so."""
+    """The title of its topic, if it has only one."""
 
     @property
     def boxes(self) -> dict[str, str]:
@@ -50,7 +50,7 @@ class Mock(Record, frozen=True):
         return sum((mark.points for marks in self.marks() for mark in marks), ZERO)
 
 
-def written(mock: Mock, edits: Mapping[str, Edit], now: datetime, finish: bool = False) -> Mock:
+def with_edits(mock: Mock, edits: Mapping[str, Edit], now: datetime, finish: bool = False) -> Mock:
     """The exam with these edits in it. They count if there was still time for them."""
     latest = merged(mock.edits, edits)
     mock = replace(mock, edits=latest)

@@ -1,4 +1,4 @@
-"""Which template a problem came from. A name cannot say, since two files may share one."""
+"""Which template a problem came from. The name is not enough, since two files may share one."""
 
 from hashlib import sha256
 from pathlib import Path

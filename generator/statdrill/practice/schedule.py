@@ -10,8 +10,9 @@ from fsrs import Card, Rating, Scheduler
 from statdrill.practice.history import MistakeMade, Result
 
 MASTERED = 3
-"""Mastery is the mean credit for an exercise's last so many problems."""
+"""Mastery is the mean credit over this many of an exercise's latest problems."""
 _LONGEST_WAIT = 4
+_MISSED, _DUE, _NEW, _OTHER = range(4)
 _SCHEDULER = Scheduler(
     learning_steps=[timedelta(minutes=1), timedelta(minutes=20)],
     maximum_interval=365,
@@ -25,9 +26,9 @@ class Skill:
 
     credits: list[float] = field(default_factory=list)
     misses: int = 0
-    """How many problems running, up to the latest, were not clean."""
+    """How many of the latest problems in a row earned less than full credit."""
     since: int = 0
-    """How many other problems have been done since."""
+    """How many other problems have been done since the latest of this exercise."""
     card: Card = field(default_factory=lambda: Card(card_id=0))
 
     @property
@@ -38,13 +39,15 @@ class Skill:
     def level(self) -> str:
         if not self.credits:
             return "new"
-        return "needs work" if self.misses else "mastered" if self.mastery == 1 else "learning"
+        if self.misses:
+            return "needs work"
+        return "mastered" if self.mastery == 1 else "learning"
 
 
 def skills(
     results: Sequence[tuple[str | None, Result]], exercises: Iterable[str]
 ) -> dict[str, Skill]:
-    """`results` has each one's exercise, or None where that is not on offer."""
+    """The skill in each exercise. Each result comes with its exercise, or None if that is gone."""
     found = {exercise: Skill() for exercise in exercises}
     for index, (exercise, result) in enumerate(results, 1):
         if exercise and (skill := found.get(exercise)):
@@ -67,17 +70,15 @@ def next_exercise(known: Mapping[str, Skill], shown: Mapping[str, int], now: dat
 
     def urgency(exercise: str) -> tuple[bool, int, float, int]:
         skill = known[exercise]
-        weakness = 0.0
         if skill.misses:
             # Each miss in a row waits one more problem, or a hard exercise would block the rest.
-            rank = 0 if skill.since >= min(skill.misses, _LONGEST_WAIT) else 3
+            rank = _MISSED if skill.since >= min(skill.misses, _LONGEST_WAIT) else _OTHER
         elif skill.credits:
-            rank = 1 if skill.card.due <= now else 3
+            rank = _DUE if skill.card.due <= now else _OTHER
         else:
-            rank = 2
-        if rank == 3:
-            weakness = skill.mastery
-        return exercise == last, rank, weakness, shown.get(exercise, 0)
+            rank = _NEW
+        mastery = skill.mastery if rank == _OTHER else 0.0
+        return exercise == last, rank, mastery, shown.get(exercise, 0)
 
     return min(known, key=urgency)
 

@@ -23,10 +23,10 @@ from statdrill.settings import Settings
 
 MOCK_PROBLEMS = 5
 _MINUTES_A_PROBLEM = 8
-_DEALERS = 32
+_DEALERS_KEPT = 32
 
 Recipes: TypeAlias = dict[str, list[Recipe]]
-"""Under each exercise's name, the ways in which it may be set."""
+"""The recipes that each exercise may be dealt from, by its name."""
 
 
 class Exercise(NamedTuple):
@@ -64,20 +64,18 @@ class Syllabus:
             self.recipes.setdefault(name, []).append(recipe)
 
     def exercise_of(self, template: str, origin: Origin | None) -> str | None:
-        """The exercise that a stored problem belongs to. With no origin, its name has to do."""
+        """The exercise that a stored problem belongs to. With no origin, go by its name."""
         for name, exercise in self.exercises.items():
-            if (
-                origin.same_template(exercise.origin)
-                if origin
-                else template == exercise.origin.name
-            ):
+            if origin and origin.same_template(exercise.origin):
+                return name
+            if not origin and template == exercise.origin.name:
                 return name
         return None
 
     def offers(self, template: str, digest: str) -> bool:
-        """Whether a stored problem's recipe is still here. With no digest, its name has to do."""
+        """Whether a stored problem's recipe is still on offer. With no digest, go by its name."""
         return any(
-            digest in ("", recipe_digest(recipe), recipe_digest(_held_to_logit(recipe)))
+            digest in ("", recipe_digest(recipe), recipe_digest(_with_logit_link(recipe)))
             for recipes in self.recipes.values()
             for recipe in recipes
             if recipe.source.name == template
@@ -136,7 +134,7 @@ class Syllabus:
         key = encode(recipe)
         dealer = self._dealers.pop(key, None) or Dealer(recipe, seed)
         self._dealers[key] = dealer
-        if len(self._dealers) > _DEALERS:
+        if len(self._dealers) > _DEALERS_KEPT:
             del self._dealers[next(iter(self._dealers))]
         dealer.used.update(set(used) - dealer.used.keys())
         dealt = dealer.deal(seed)
@@ -164,10 +162,10 @@ def _topic_names(recipe: Recipe) -> list[str]:
 
 
 def _under_topics(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
-    """A template with a choice of links is also logistic regression, when held to the logit."""
+    """The recipe under each of its topics. With a choice of links, the logit is "logistic"."""
     names = _topic_names(recipe)
     yield from ((name, recipe) for name in names if name != "logistic")
-    logit = _held_to_logit(recipe)
+    logit = _with_logit_link(recipe)
     # Numbers that a bank pins may suit only another link.
     if _has_link_choice(recipe) and (not recipe.pins or recipe.pins.get("link") == ["logit"]):
         with suppress(UserError):
@@ -177,7 +175,7 @@ def _under_topics(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
         yield "logistic", recipe
 
 
-def _held_to_logit(recipe: Recipe) -> Recipe:
+def _with_logit_link(recipe: Recipe) -> Recipe:
     return replace(recipe, pins={"link": ["logit"]} | recipe.pins)
 
 

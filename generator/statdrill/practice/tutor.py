@@ -1,4 +1,4 @@
-"""A learner's study: deal what the history calls for, and record how it went."""
+"""Choose a learner's next problem from their history, and record how it went."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -10,9 +10,9 @@ from statdrill.authoring.recipe import Recipe
 from statdrill.edits import Edit
 from statdrill.marking.marker import Mark
 from statdrill.practice import schedule
-from statdrill.practice.attempt import Attempt, standings
+from statdrill.practice.attempt import Attempt, progress_of
 from statdrill.practice.history import History, MistakeMade, Result
-from statdrill.practice.mock import Mock, written
+from statdrill.practice.mock import Mock, with_edits
 from statdrill.practice.origin import Origin, origin_of, recipe_digest
 from statdrill.practice.syllabus import Syllabus, Topic
 from statdrill.problem import Problem
@@ -28,17 +28,19 @@ class Tutor:
         self.syllabus, self.history, self.now = syllabus, history, now
 
     def current(self) -> int:
-        """The number of the problem in hand. If there is none, a new one is dealt."""
+        """The number of the problem under way. If there is none, a new one is dealt."""
         number, attempt = self._latest()
-        return number if self._in_hand(attempt) else self.start(attempt.focus if attempt else "")
+        return (
+            number if self._is_under_way(attempt) else self.start(attempt.focus if attempt else "")
+        )
 
     def start(self, focus: str, after: int | None = None) -> int:
-        """Leave a problem for a new one. `after` is the one left, if it may not be the latest."""
+        """Leave a problem and deal a new one. `after` is the number of the one being left."""
         number, latest = self._latest()
         if after and 0 < after < number:
             # They went Back, or pressed twice, so the next problem has been dealt already.
             self._leave(after)
-            if self._in_hand(latest):
+            if self._is_under_way(latest):
                 return number
         self._leave(number)
         offered, skills = self.syllabus.within(focus), self.skills()
@@ -62,7 +64,7 @@ class Tutor:
             return before
         self.history.put_attempt(number, attempt)
         if attempt.over:
-            parts = standings(attempt)
+            parts = progress_of(attempt)
             wrong = [mark for each in parts for mark in each.wrong]
             credits = [each.credit for each in parts]
             self._record(attempt.problem, attempt.origin, credits, wrong, self.now)
@@ -102,7 +104,7 @@ class Tutor:
         """Write edits, or none, into a mock exam. It is marked once finished or out of time."""
         if not (before := self.history.mock(number)):
             return None
-        mock = written(before, edits, self.now, finish)
+        mock = with_edits(before, edits, self.now, finish)
         if mock != before:
             self.history.put_mock(number, mock)
         if mock.over and not before.over:
@@ -117,16 +119,20 @@ class Tutor:
         number = self.history.latest_attempt(self.syllabus.name) or 0
         return number, self.history.attempt(number)
 
-    def _in_hand(self, attempt: Attempt | None) -> bool:
-        """Whether it is unfinished, and the bank has not since been edited to leave it out."""
+    def _is_under_way(self, attempt: Attempt | None) -> bool:
+        """Whether the attempt is unfinished, and its problem is still in the bank."""
         if not attempt or attempt.over:
             return False
         return self.syllabus.offers(attempt.problem.template, attempt.recipe)
 
     def _leave(self, number: int) -> None:
-        """A problem with a wrong answer counts as far as it got. Any other costs nothing."""
+        """Record an abandoned problem as it stands, if it has a wrong answer. Else ignore it."""
         attempt = self.history.attempt(number)
-        if attempt and self._in_hand(attempt) and any(each.wrong for each in standings(attempt)):
+        if (
+            attempt
+            and self._is_under_way(attempt)
+            and any(each.wrong for each in progress_of(attempt))
+        ):
             self.work(number, lambda left: replace(left, over=True))
 
     def _deal(self, recipe: Recipe) -> Problem:

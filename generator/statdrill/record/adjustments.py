@@ -1,4 +1,7 @@
-"""What an instructor decided after issue. Each decision is kept, and can be undone."""
+"""What an instructor decided after issue. Each decision is kept, and can be undone.
+
+A class's `tag` is stored with it, and must never change.
+"""
 
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -17,61 +20,71 @@ class Ruling(Record, frozen=True):
     label: str
     typed: str
     submission: int = 0
-    """Set if a spreadsheet damaged the text, so that the same text may be another answer."""
+    """Set if a spreadsheet damaged the text, since two different answers may then look alike."""
     read_as: str | None = None
     points: Q | None = None
 
 
-class Settle(Record, frozen=True, tag=True):
+class SettleAnswers(Record, frozen=True, tag="Settle"):
+    """Read or mark answers by hand."""
+
     rulings: list[Ruling]
 
 
-class Assign(Record, frozen=True, tag=True):
+class Assign(Record, frozen=True, tag="Assign"):
+    """Count a submission for this student."""
+
     submission: int
     student: str
     version: str = ""
 
 
-class Accept(Record, frozen=True, tag=True):
+class Accept(Record, frozen=True, tag="Accept"):
     """Count held submissions, each for the student that it names."""
 
     assigned: list[Assign]
 
 
-class Discard(Record, frozen=True, tag=True):
+class Discard(Record, frozen=True, tag="Discard"):
     submissions: list[int]
 
 
-class Retolerate(Record, frozen=True, tag=True):
+class NewTolerance(Record, frozen=True, tag="Retolerate"):
+    """Give a part another tolerance. `written` is how the instructor typed it."""
+
     label: str
     written: str
     tolerance: Tolerance
 
 
-class Correct(Record, frozen=True, tag=True):
+class CorrectAnswer(Record, frozen=True, tag="Correct"):
+    """Give a part another expression for its answer."""
+
     label: str
     expression: str
 
 
-class Choose(Record, frozen=True, tag=True):
+class ChooseOption(Record, frozen=True, tag="Choose"):
+    """Make another option of a choice the right one."""
+
     label: str
     option: str
     paper: str = EVERYONE
 
 
-class Drop(Record, frozen=True, tag=True):
+class Drop(Record, frozen=True, tag="Drop"):
     label: str
 
 
-PartChange: TypeAlias = Retolerate | Correct | Choose | Drop
-Adjustment: TypeAlias = Settle | Assign | Accept | Discard | PartChange
+PartChange: TypeAlias = NewTolerance | CorrectAnswer | ChooseOption | Drop
+Adjustment: TypeAlias = SettleAnswers | Assign | Accept | Discard | PartChange
 
 
 def rulings(adjustments: Iterable[Adjustment]) -> dict[str, list[Ruling]]:
     """By student, oldest first."""
     found: dict[str, list[Ruling]] = {}
     for each in adjustments:
-        for ruling in each.rulings if isinstance(each, Settle) else ():
+        for ruling in each.rulings if isinstance(each, SettleAnswers) else ():
             found.setdefault(ruling.student, []).append(ruling)
     return found
 
@@ -90,15 +103,15 @@ def placements(adjustments: Iterable[Adjustment]) -> dict[int, Assign | None]:
 
 
 def amendments(adjustments: Iterable[Adjustment]) -> dict[str, Amendment]:
-    """What they do to each part, by label. A `Correct` changes the stored problems instead."""
+    """What they do to each part, by label. `CorrectAnswer` changes stored problems instead."""
     found: dict[str, Amendment] = {}
     for each in adjustments:
-        if not isinstance(each, Retolerate | Choose | Drop):
+        if not isinstance(each, NewTolerance | ChooseOption | Drop):
             continue
         before = found.get(each.label, Amendment())
-        if isinstance(each, Retolerate):
+        if isinstance(each, NewTolerance):
             found[each.label] = replace(before, tolerance=each.tolerance)
-        elif isinstance(each, Choose):
+        elif isinstance(each, ChooseOption):
             others = {} if each.paper == EVERYONE else before.right
             found[each.label] = replace(before, right=others | {each.paper: each.option})
         else:

@@ -1,4 +1,4 @@
-"""Changes to a part that need no algebra. They are laid over the problems as issued."""
+"""Changes to a part that need no algebra. They are applied each time that a paper is read."""
 
 from collections.abc import Mapping
 from string import ascii_uppercase
@@ -31,7 +31,7 @@ def amended(
         if change.tolerance is not None:
             part = with_tolerance(part, change.tolerance)
         right = change.right.get(paper, change.right.get(EVERYONE))
-        if right and (index := option(part, right)) is not None:
+        if right and (index := option_index(part, right)) is not None:
             part = with_right_option(part, index)
         if change.dropped:
             part = replace(part, dropped=True, method=f"{_DROPPED}\n\n{part.method}".strip())
@@ -44,7 +44,7 @@ def amended(
 
 
 def with_tolerance(part: Part, tolerance: Tolerance) -> Part:
-    """However narrow the tolerance, rounding and carrying as the prompts asked stay correct."""
+    """The part with a new tolerance. Rounding as the prompts asked stays correct."""
     step = unit(part.places + GUARD_PLACES)
     low, high = [], []
     for key, start, end in zip(part.key, part.low, part.high, strict=True):
@@ -52,6 +52,7 @@ def with_tolerance(part: Part, tolerance: Tolerance) -> Part:
         ends = [key - margin, key + margin, rounded(key, part.places)]
         if abs(ends[-1] - key) * 2 == unit(part.places):  # a tie may be rounded either way
             ends.append(2 * key - ends[-1])
+        # An old end beyond the old tolerance came from carrying a rounded answer.
         ends += [carried for carried in (start, end) if abs(carried - key) >= before + step]
         lowest, highest = covering(ends, part.places)
         low.append(lowest)
@@ -60,7 +61,7 @@ def with_tolerance(part: Part, tolerance: Tolerance) -> Part:
     return replace(part, mistakes=tuple(m for m in part.mistakes if not part.accepts(m.value)))
 
 
-def option(part: Part, name: str) -> int | None:
+def option_index(part: Part, name: str) -> int | None:
     """The position of the one option that a letter or a mistake's name stands for."""
     letters = list(ascii_uppercase[: len(part.options)])
     if name.upper() in letters:
@@ -70,7 +71,7 @@ def option(part: Part, name: str) -> int | None:
 
 
 def with_right_option(part: Part, index: int) -> Part:
-    """The solution goes, because it argues for the old key."""
+    """The part with a new right option, and without the solution that argued for the old."""
     key = (Q(index),)
     if key == part.key:
         return part

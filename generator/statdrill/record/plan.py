@@ -1,11 +1,8 @@
 """What was fixed when an assignment was issued, and what its last grading found."""
 
-from typing import Literal, TypeAlias
-
 from statdrill.algebra.numbers import Q
+from statdrill.paper import AssignmentKind
 from statdrill.problem import Record
-
-Use: TypeAlias = Literal["homework", "exam", "drill"]
 
 MARKING_RULES = 2
 """Raise it in a release that reads or marks any answer differently."""
@@ -13,7 +10,7 @@ MARKING_RULES = 2
 
 class Plan(Record, frozen=True):
     id: str
-    kind: Use
+    kind: AssignmentKind
     seed: str
     formats: list[str]
     problems: str
@@ -27,8 +24,9 @@ class LastRun(Record, frozen=True):
     rules: int
     """The `MARKING_RULES` under which the scores were given."""
     scores: dict[str, Q] = {}
-    """Of those who had handed in."""
+    """The scores of the students who had handed in."""
     submissions: int = 0
+    """How many submissions there were."""
     stale_results: bool = False
     """Whether a change has not yet reached every file in `results/`."""
     stale_keys: bool = False

@@ -43,7 +43,7 @@ class Staged(NamedTuple):
 
 
 class Staging:
-    """Files are made out of sight, and move into place only when all of them are ready.
+    """Files are written to a hidden folder, and moved into place once all are ready.
 
     `write` may be called from worker processes. Pass what it returns to `record`, and call
     `publish` or `renew` once that has committed.
@@ -101,9 +101,9 @@ class Staging:
         return edited
 
     def renew(self, top: str) -> list[tuple[str, str]]:
-        """Publish files that must never be stale, and remove our earlier ones under `top`.
+        """Publish the files, even over edited ones, and remove our outdated ones under `top`.
 
-        A file that the user edited makes way. Returns the old and the new name of each of those.
+        A file that the user edited is renamed. Returns the old and the new name of each of those.
         """
         store, current = self.store, dict(self.staged)
         earlier = store.written(top)
@@ -124,7 +124,7 @@ class Staging:
         return renamed
 
     def busy_notice(self, again: str) -> list[str]:
-        """`again` says what rewrites the files."""
+        """A notice of any files left out of date. `again` is the step that rewrites them."""
         text = (
             f"Out of date, because another program has it open: {abridged(self.busy, 5)}."
             f" Everything else is done. Close it, and {again}."
@@ -133,7 +133,7 @@ class Staging:
 
     @contextmanager
     def _unless_busy(self, path: str) -> Iterator[None]:
-        """Windows lets nobody replace a file that is open in Excel. The others must not wait."""
+        """Skip and note a file that cannot be replaced, as when Excel on Windows has it open."""
         try:
             yield
         except PermissionError:
@@ -155,7 +155,7 @@ def is_as_written(store: Store, path: str) -> bool:
     return target.is_file() and store.wrote(path, _digest(target.read_bytes()))
 
 
-def kept_notice(edited: list[str]) -> list[str]:
+def edited_notice(edited: list[str]) -> list[str]:
     if not edited:
         return []
     names = abridged(edited, 5)

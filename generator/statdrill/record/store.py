@@ -19,7 +19,7 @@ from statdrill.record import adjustments
 from statdrill.record.adjustments import Adjustment, Assign, Ruling
 from statdrill.record.amendments import Amendment, amended
 from statdrill.record.plan import LastRun, Plan
-from statdrill.record.submissions import ReadFile, in_force
+from statdrill.record.submissions import ReadFile, with_decisions
 from statdrill.record.terms import Account, Terms
 from statdrill.settings import Settings
 from statdrill.student import Student
@@ -45,7 +45,7 @@ CREATE INDEX submissions_by_student ON submissions (student);
 CREATE TABLE files (path TEXT PRIMARY KEY, json BLOB NOT NULL);
 CREATE TABLE adjustments (number INTEGER PRIMARY KEY AUTOINCREMENT, json BLOB NOT NULL);
 """
-# Threads that queue here write at once in turn; left to SQLite, they would sleep and poll.
+# Threads queue on this lock to write, which is quicker than SQLite's sleeping and polling.
 _WRITING = threading.RLock()
 
 
@@ -63,16 +63,18 @@ class PackedPaper(NamedTuple):
 
     id: str
     student: Student | None
-    stem: str
+    file_stem: str
     problems: list[bytes]
     amendments: dict[str, Amendment]
 
     def unpacked(self, plan: Plan, settings: Settings) -> Paper:
         problems = amended([unpack(each) for each in self.problems], self.amendments, self.id)
-        return Paper(plan.id, settings, self.id, self.student, self.stem, problems, plan.kind)
+        return Paper(plan.id, settings, self.id, self.student, self.file_stem, problems, plan.kind)
 
 
 class _Decisions(NamedTuple):
+    """The adjustments in force, and what they come to, indexed for quick use."""
+
     made: dict[int, Adjustment]
     amendments: dict[str, Amendment]
     rulings: dict[str, list[Ruling]]
@@ -80,8 +82,18 @@ class _Decisions(NamedTuple):
     assigned: dict[str, list[int]]
 
 
+def _indexed(made: dict[int, Adjustment]) -> _Decisions:
+    every = made.values()
+    placed = adjustments.placements(every)
+    assigned: dict[str, list[int]] = {}
+    for each in filter(None, placed.values()):
+        assigned.setdefault(each.student, []).append(each.submission)
+    amendments, rulings = adjustments.amendments(every), adjustments.rulings(every)
+    return _Decisions(made, amendments, rulings, placed, assigned)
+
+
 class _Fact(Generic[T]):
-    """A record of which an assignment has one. It is read afresh on each use."""
+    """An attribute of `Store` that is kept in the table `facts`, and read on each use."""
 
     def __init__(self, kind: type[T]) -> None:
         self.kind = kind
@@ -157,17 +169,17 @@ class Store:
 
     # Papers and students
 
-    def stems(self) -> dict[str, str]:
-        """The file name of each paper, by id, in the order in which the rosters listed them."""
+    def file_stems(self) -> dict[str, str]:
+        """Each paper's file name without its extension, by id, in the order of the rosters."""
         return dict(self._db.execute("SELECT id, stem FROM papers ORDER BY rowid").fetchall())
 
     def students(self) -> list[Student]:
-        """Those who have a paper of their own. With lettered versions there are none."""
+        """The students who have a paper of their own. With lettered versions there are none."""
         query = "SELECT student FROM papers WHERE student NOT NULL ORDER BY rowid"
         return [decode(json, Student) for (json,) in self._db.execute(query).fetchall()]
 
     def first_paper(self) -> Paper:
-        """Labels, names, kinds and points are the same on every paper."""
+        """Any paper would do for labels, names, kinds and points, which all share."""
         (id,) = self._db.execute("SELECT id FROM papers ORDER BY rowid LIMIT 1").fetchone()
         return self.paper(id)
 
@@ -197,7 +209,7 @@ class Store:
         )
 
     def put_problems(self, rows: Iterable[tuple[str, int, str, bytes]]) -> None:
-        """Each row is a paper's id, the problem's number from 1, its fingerprint, and it packed."""
+        """Each row is a paper's id, the problem's number from 1, its fingerprint and its bytes."""
         self._db.executemany("REPLACE INTO problems VALUES (?, ?, ?, ?)", rows)
 
     def replace_problems(self, number: int, packed: dict[str, bytes]) -> None:
@@ -210,23 +222,23 @@ class Store:
     # Submissions
 
     def submissions(self, student: str | None = None) -> list[Submission]:
-        """All of them or one student's, as they stand, in order. "" gives those of nobody yet."""
+        """Everyone's or one student's, in order, with decisions applied. "" is the unassigned."""
         decided = self._decisions
         if student is None:
-            return in_force(self._submissions("true"), decided.placed)
+            return with_decisions(self._submissions("true"), decided.placed)
         where = "student = ? OR number IN (SELECT value FROM json_each(?))"
         rows = self._submissions(where, student, encode(decided.assigned.get(student, [])).decode())
-        return [row for row in in_force(rows, decided.placed) if row.student == student]
+        return [row for row in with_decisions(rows, decided.placed) if row.student == student]
 
     def submission(self, number: int) -> Submission | None:
-        """As it was taken, before any decision on it."""
+        """One submission as it was taken, without the instructor's decisions."""
         return next(iter(self._submissions("number = ?", min(number, 2**62))), None)
 
     def submission_count(self) -> int:
         return int(self._db.execute("SELECT max(number) FROM submissions").fetchone()[0] or 0)
 
     def put_submission(self, row: Submission) -> Submission:
-        """A new one is given the next number."""
+        """Store a submission. One with no number is given the next."""
         row = row if row.number else replace(row, number=self.submission_count() + 1)
         query = "REPLACE INTO submissions VALUES (?, ?, ?)"
         self._db.execute(query, (row.number, row.student, encode(row)))
@@ -267,18 +279,13 @@ class Store:
 
     @property
     def _decisions(self) -> _Decisions:
-        """Worked out again only after a write, by this connection or another."""
+        """The adjustments, read again only after a write by this connection or another."""
         (version,) = self._db.execute("PRAGMA data_version").fetchone()
         if not self._decided or self._decided[0] != version:
             query = "SELECT number, json FROM adjustments ORDER BY number"
             rows = self._db.execute(query).fetchall()
             made = {number: decode(json, tuple[Adjustment])[0] for number, json in rows}
-            every = made.values()
-            placed, assigned = adjustments.placements(every), dict[str, list[int]]()
-            for each in filter(None, placed.values()):
-                assigned.setdefault(each.student, []).append(each.submission)
-            derived = adjustments.amendments(every), adjustments.rulings(every), placed, assigned
-            self._decided = version, _Decisions(made, *derived)
+            self._decided = version, _indexed(made)
         return self._decided[1]
 
     # Accounts on the class server
@@ -289,7 +296,7 @@ class Store:
         return decode(row[0], Account) if row else Account()
 
     def accounts(self) -> dict[str, Account]:
-        """Of every student who has a paper."""
+        """The account of every student who has a paper."""
         query = (
             "SELECT id, coalesce(json, '{}') FROM papers LEFT JOIN accounts "
             "ON accounts.student = id WHERE papers.student NOT NULL ORDER BY papers.rowid"

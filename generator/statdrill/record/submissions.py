@@ -23,12 +23,14 @@ class ReadRow(Record, frozen=True):
 
 class ReadFile(Record, frozen=True):
     rows: list[ReadRow] = []
-    """As the file was last read."""
+    """The rows when the file was last read."""
     earlier: list[ReadRow] = []
-    """What it held before, by which an old copy of it is known."""
+    """Rows that it held before then, by which an old copy of it is recognised."""
 
 
-def in_force(rows: Iterable[Submission], placed: Mapping[int, Assign | None]) -> list[Submission]:
+def with_decisions(
+    rows: Iterable[Submission], placed: Mapping[int, Assign | None]
+) -> list[Submission]:
     """The submissions as they stand after the instructor's decisions."""
     found: dict[int, Submission] = {}
     for row in rows:
@@ -45,7 +47,7 @@ def in_force(rows: Iterable[Submission], placed: Mapping[int, Assign | None]) ->
     return list(found.values())
 
 
-def counting(history: Sequence[Submission]) -> dict[str, Submission]:
+def counting_submissions(history: Sequence[Submission]) -> dict[str, Submission]:
     """For each part, the submission whose answer counts, from one student's submissions."""
     rows = [row for row in history if row.counts]
     overruled = {(rival, label) for row in rows for rival in row.rivals for label in row.answers}
@@ -71,4 +73,4 @@ def counting(history: Sequence[Submission]) -> dict[str, Submission]:
 
 def counted_answers(history: Sequence[Submission]) -> dict[str, str]:
     """The text that counts for each part that has one."""
-    return {label: row.answers[label] for label, row in counting(history).items()}
+    return {label: row.answers[label] for label, row in counting_submissions(history).items()}

@@ -16,7 +16,7 @@ class Account(Record, frozen=True):
     """One student's draft on the class server, their tries, and their extension."""
 
     edits: dict[str, Edit] = {}
-    """The latest edit of each box. It is kept once submitted, so that no older one follows it."""
+    """The latest edit of each box. It is kept after Submit, so that an older one is ignored."""
     unsubmitted: tuple[str, ...] = ()
     """The boxes whose latest edit has not been handed in."""
     saved: datetime | None = None
@@ -29,7 +29,7 @@ class Account(Record, frozen=True):
     """Whether the student gave up their remaining tries to see the solutions."""
     extension: datetime | None = None
     saw_solutions: datetime | None = None
-    """When they opened them."""
+    """When they opened the solutions."""
     reopened: bool = False
     """Whether the instructor lets them work on, though they have seen the solutions."""
 
@@ -40,10 +40,13 @@ class Account(Record, frozen=True):
 
     @property
     def barred(self) -> bool:
+        """Whether their work is closed because they have seen the solutions."""
         return bool(self.saw_solutions) and not self.reopened
 
 
 class Access(NamedTuple):
+    """What one student may do and see at one moment."""
+
     deadline: datetime | None
     closed: bool
     tries_left: int | None
@@ -57,9 +60,9 @@ class Access(NamedTuple):
 
 class Terms(Record, frozen=True):
     settings: Settings
-    """Those in force: the bank's, with later changes by an option or on the instructor's page."""
+    """The settings in force: the bank's, with any later changes by the instructor."""
     bank: Settings
-    """The bank's when it was last read, to tell which of its lines are edited later."""
+    """The bank's settings when it was last read, to tell which ones are edited later."""
     released: Released = "nothing"
     released_at: datetime | None = None
     zeros: frozenset[str] = frozenset()
@@ -73,7 +76,7 @@ class Terms(Record, frozen=True):
 
     @property
     def deadline(self) -> datetime | None:
-        """The class's, in this computer's zone if it has none of its own."""
+        """The deadline for the class. One with no zone is in this computer's."""
         due = self.settings.deadline
         return due.astimezone() if due and not due.tzinfo else due
 
@@ -85,17 +88,18 @@ class Terms(Record, frozen=True):
     def closes(self, account: Account) -> datetime | None:
         """The moment after which this student's work is late."""
         end = min(filter(None, (self.deadline, self.released_at)), default=None)
-        end = max(end, account.extension) if end and account.extension else end
+        if end and account.extension:
+            end = max(end, account.extension)
         seen = account.saw_solutions if account.barred else None
         return min(filter(None, (end, seen)), default=None)
 
     def has_late_draft(self, account: Account) -> bool:
-        """Whether it arrived after the student's time was up. It then waits for the instructor."""
+        """Whether the draft was saved after the student's time was up."""
         closes = self.closes(account) if account.held else None
         return bool(closes and account.saved and account.saved > closes)
 
     def access(self, account: Account, now: datetime) -> Access:
-        """Releasing closes the assignment, except for a student whose extension still runs."""
+        """What the student may do and see. Release closes all work but a running extension."""
         settings, deadline, released = self.settings, self.deadline, self.released
         if account.extension and now <= account.extension and released != "nothing":
             deadline, released = account.extension, "nothing"
@@ -125,10 +129,12 @@ class Terms(Record, frozen=True):
     def tries_left(self, account: Account) -> int | None:
         if account.finished:
             return 0
-        return self.tries and max(self.tries + account.extra_tries - account.tries, 0)
+        if self.tries is None:
+            return None
+        return max(self.tries + account.extra_tries - account.tries, 0)
 
     def has_time_left(self, account: Account, now: datetime) -> bool:
-        """Whether the student is open, and was promised a time that has not yet come."""
+        """Whether the student can still hand in, and has a deadline that has not come."""
         access = self.access(account, now)
         until = access.deadline or account.extension
         return access.open and until is not None and now <= until

@@ -1,31 +1,32 @@
-"""Wrong answers that are exactly the keys of one other paper. It is for a person to judge."""
+"""Find students whose wrong answers are the keys of another paper, for a person to judge."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb, prod
 from typing import NamedTuple
 
-from statdrill.results.summary import Summary
+from statdrill.results.paper_summary import PaperSummary
 
 LEAST_MATCHES = 3
 MOST_CHANCE = 0.05
-"""How many notes a class may expect from chance, even if every wrong answer is someone's key."""
+"""The most false alarms that a class may expect, even if every wrong answer is someone's key."""
 _COMMON = 300
 """A key that more papers share is not searched, which keeps the time linear."""
 _TRIED = 5
+"""How many of the best matching papers are tested for each student."""
 
 
 class PossibleCopy(NamedTuple):
-    summary: Summary
+    summary: PaperSummary
     paper: str
     """The student or version whose keys they are."""
     parts: list[int]
 
 
 def find_copies(
-    summaries: Sequence[Summary], keys: Mapping[str, Sequence[str]]
+    summaries: Sequence[PaperSummary], keys: Mapping[str, Sequence[str]]
 ) -> Iterator[PossibleCopy]:
-    """`keys` has every paper's. Only answers that no known mistake explains are evidence."""
+    """`keys` holds every paper's keys. Only answers that no known mistake explains are evidence."""
     papers_with: dict[tuple[int, str], list[str]] = defaultdict(list)
     for paper, own in keys.items():
         for cell in enumerate(own):
@@ -34,7 +35,9 @@ def find_copies(
     for each in summaries:
         if len(each.wrong) < LEAST_MATCHES:
             continue
-        evidence = [(index, text) for index, (text, odd) in each.wrong.items() if odd]
+        evidence = [
+            (index, text) for index, (text, unexplained) in each.wrong.items() if unexplained
+        ]
         votes: Counter[str] = Counter()
         for cell in evidence:
             if len(sharing := papers_with.get(cell, ())) <= _COMMON:

@@ -34,7 +34,8 @@ def _canvas(title: str, out_of: Q, final: Scores) -> Iterator[list[str]]:
     columns = [name for name, _ in exported[0]] if exported else list(_CANVAS_OWN)
     if "SIS User ID" in columns and "SIS Login ID" not in columns:
         columns.insert(columns.index("SIS User ID") + 1, "SIS Login ID")
-    columns += ["Section"] * ("Section" not in columns)
+    if "Section" not in columns:
+        columns.append("Section")
     yield [*columns, _CANVAS_ID.sub(r"[\1]", _CANVAS_TOTAL.sub(r"\1-", title))]
     yield ["    Points Possible", *[""] * (len(columns) - 1), score(out_of)]
     for student, points in final:
@@ -65,7 +66,7 @@ def _moodle(title: str, out_of: Q, final: Scores) -> Iterator[list[str]]:
 
 
 def _id_number(student: Student) -> str:
-    """Empty if the roster had none, so that an address, a login or a name stands in as the id."""
+    """The student's id, or "" if that is really an address, a login or a name."""
     stands_in = student.id in (student.login, student.name) or re.search(r"[@\s]", student.id)
     return "" if stands_in else student.id
 

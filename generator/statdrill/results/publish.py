@@ -13,10 +13,17 @@ from statdrill.parallel import Progress
 from statdrill.record.plan import MARKING_RULES
 from statdrill.record.staging import Staged, Staging
 from statdrill.record.store import Store
-from statdrill.results import report, review, tables
+from statdrill.results import csv_rows, report, review
 from statdrill.results.gradebooks import gradebooks
-from statdrill.results.marks import MarkedPaper, Status, StudentWork, class_work, mark_class, stands
-from statdrill.results.summary import Summary, summary
+from statdrill.results.marked_papers import (
+    MarkedPaper,
+    Status,
+    StudentWork,
+    class_work,
+    mark_class,
+    still_applies,
+)
+from statdrill.results.paper_summary import PaperSummary, summarise
 from statdrill.tables.write import csv_bytes, csv_text
 
 RESULTS = "results"
@@ -45,8 +52,9 @@ class Graded(NamedTuple):
     """How many students have several wrong answers that are another paper's keys."""
     notices: list[str]
     new: int
+    """How many submissions came in since the last run."""
     repeated: int = 0
-    """Submissions since the last run, and rows of files that had been read before."""
+    """How many rows of the files had been read before."""
 
     @property
     def changed(self) -> list[Score]:
@@ -54,7 +62,7 @@ class Graded(NamedTuple):
 
 
 class _Batch(NamedTuple):
-    summaries: list[Summary]
+    summaries: list[PaperSummary]
     files: list[Staged]
     parts: str
     review: list[review.ReviewItem]
@@ -94,15 +102,15 @@ def write_results(store: Store, now: datetime, progress: Progress | None) -> Gra
 
     def write(papers: list[MarkedPaper]) -> _Batch:
         return _Batch(
-            [summary(each) for each in papers],
-            [staging.write(feedback_path(each.paper.stem), feedback(each)) for each in papers],
-            csv_text(row for each in papers for row in tables.parts(each)),
+            [summarise(each) for each in papers],
+            [staging.write(feedback_path(each.paper.file_stem), feedback(each)) for each in papers],
+            csv_text(row for each in papers for row in csv_rows.parts(each)),
             [item for each in papers for item in review.pending_answers(each)],
         )
 
-    summaries: list[Summary] = []
+    summaries: list[PaperSummary] = []
     files: list[Staged] = []
-    parts = [csv_text([tables.PART_COLUMNS])]
+    parts = [csv_text([csv_rows.PART_COLUMNS])]
     with Staging(store) as staging:
         for batch in mark_class(store, everyone, write):
             summaries += batch.summaries
@@ -112,7 +120,7 @@ def write_results(store: Store, now: datetime, progress: Progress | None) -> Gra
             if progress:
                 progress(len(summaries), len(everyone))
         if last.rules < MARKING_RULES:
-            from statdrill.results.upgrade import changed_by_rules
+            from statdrill.results.rule_changes import changed_by_rules
 
             notices += changed_by_rules(store, "".join(parts), summaries)
         copies = report.possible_copies(store, summaries)
@@ -120,11 +128,11 @@ def write_results(store: Store, now: datetime, progress: Progress | None) -> Gra
         handout = None if plan.versions else plan.formats[0]
         contents = [
             ("parts.csv", csv_bytes("".join(parts))),
-            ("review.csv", _csv(tables.review(waiting, plan.versions))),
-            ("mail-merge.csv", _csv(tables.mail_merge(summaries, store.folder, handout))),
+            ("review.csv", _csv(csv_rows.review(waiting, plan.versions))),
+            ("mail-merge.csv", _csv(csv_rows.mail_merge(summaries, store.folder, handout))),
             ("report.html", report.report(store, summaries, copies).encode()),
             *(gradebooks(terms.settings.title, summaries[0].out_of, final) if final else ()),
-            ("scores.csv", _csv(tables.scores(summaries, plan.versions))),
+            ("scores.csv", _csv(csv_rows.scores(summaries, plan.versions))),
         ]
         staging.record(files + [staging.write(f"{RESULTS}/{n}", data) for n, data in contents])
         renamed = staging.renew(RESULTS)
@@ -160,16 +168,17 @@ def write_results(store: Store, now: datetime, progress: Progress | None) -> Gra
     return Graded(store.folder, title, scores, len(waiting), len(copies), notices, new)
 
 
-def _csv(rows: Iterable[tables.Cells]) -> bytes:
+def _csv(rows: Iterable[csv_rows.Cells]) -> bytes:
     return csv_bytes(csv_text(rows))
 
 
 def _lapsed(everyone: Sequence[StudentWork]) -> list[str]:
+    """A notice of marks by hand that no longer apply, because the answer was replaced."""
     places = [
         f"{work.student.id} {label}"
         for work in everyone
         for label, ruling in {each.label: each for each in work.rulings}.items()
-        if (ruling.points or ZERO) > 0 and not stands(ruling, work)
+        if (ruling.points or ZERO) > 0 and not still_applies(ruling, work)
     ]
     text = f"Marks by hand no longer apply to {listed(places)}, where another answer now counts."
     return [text] if places else []

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from statdrill.errors import listed
 from statdrill.intake.submission import Submission
 from statdrill.record.store import Store
-from statdrill.results.marks import MarkedPaper, class_work, late_drafts, mark_class
+from statdrill.results.marked_papers import MarkedPaper, class_work, late_drafts, mark_class
 
 
 class ReviewItem(NamedTuple):
     student: str
-    """For a held submission, as its file names them."""
+    """The id. For a held submission, it is as the file wrote it."""
     name: str
     label: str
     """Empty for a held submission."""
@@ -20,7 +20,7 @@ class ReviewItem(NamedTuple):
     submission: Submission
 
 
-def everything(store: Store) -> list[ReviewItem]:
+def review_items(store: Store) -> list[ReviewItem]:
     def of_batch(papers: list[MarkedPaper]) -> list[ReviewItem]:
         return [item for each in papers for item in pending_answers(each)]
 
@@ -49,9 +49,10 @@ def _held(row: Submission, versions: bool) -> ReviewItem:
     if row.candidates and not (certain or versions):
         reason += f" It may be from {listed(row.candidates)}."
     student = row.owners[0] if certain else next(iter(written), "")
-    return ReviewItem(student, row.name, "", typed(row), reason, row)
+    return ReviewItem(student, row.name, "", answers_on_a_line(row), reason, row)
 
 
-def typed(row: Submission) -> str:
+def answers_on_a_line(row: Submission) -> str:
+    """A submission's answers on one line."""
     cells = [f"{label}: {text}" for label, text in row.answers.items()]
     return "; ".join(cells + [f"{label} cleared" for label in row.cleared])

@@ -43,7 +43,10 @@ class Address(NamedTuple):
         )
 
     def answers_to(self, host: str) -> bool:
-        """Another site can point a name of its own at this computer, but not a bare number."""
+        """Whether a request's Host header names this server.
+
+        Another site can point a name of its own at this computer, so unknown names are refused.
+        """
         name = re.sub(r":\d+$", "", host.lower()).strip("[]")
         own = ("localhost", urlsplit(self.local).hostname, urlsplit(self.url).hostname)
         if name in own:
@@ -57,7 +60,7 @@ class Address(NamedTuple):
 
 
 def public_url(text: str | None) -> str:
-    """As a browser would write it."""
+    """A checked public address, in the form that a browser would write."""
     if text is None:
         return ""
     if not (match := _PUBLIC.fullmatch(text.strip())):
@@ -70,7 +73,7 @@ def public_url(text: str | None) -> str:
 
 
 def listen(host: str, port: int, public: str = "") -> tuple[socket.socket, Address]:
-    """Take the port. Port 0 is any free one."""
+    """Open the listening socket. Port 0 is any free one."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if not host:
         raise UserError("--host is empty. Give an address, such as 127.0.0.1 or 0.0.0.0.")

@@ -1,4 +1,4 @@
-"""What stands between a request and a page: who may ask, how much and how often."""
+"""The checks on every request: who may ask, how much and how often."""
 
 import logging
 import threading
@@ -16,7 +16,7 @@ from statdrill.web.address import Address
 MAX_BODY_BYTES = 500_000
 MAX_HEADER_BYTES = 32_000
 MAX_ANSWER = 1000
-"""Characters. A box takes 200."""
+"""Characters in a posted answer. A page's own boxes stop at 200."""
 MAX_PROMPT = 20_000
 """Characters in the question that a page sends with an answer to be read."""
 
@@ -27,10 +27,10 @@ class Rate(NamedTuple):
 
 
 PAGES = Rate(200, 5)
-"""For each link. Saving as one types and live reading each have an allowance of their own."""
+"""The rate for each link. Autosaving and live reading are counted apart, under `TYPING`."""
 TYPING = Rate(200, 10)
 STRANGERS = Rate(100, 5)
-"""For all requests without a valid link together, so that guessing shuts nobody out."""
+"""The rate for all requests with no valid link together, so guessing shuts nobody out."""
 
 
 class Limiter:
@@ -51,7 +51,7 @@ class Limiter:
 
 
 def guard(app: Flask, address: Address, script: str) -> None:
-    """`script` is the only JavaScript that a page may run."""
+    """Add the checks and security headers. `script` is the only JavaScript that a page may run."""
     digest = b64encode(sha256(script.encode()).digest()).decode()
     headers = {
         # Tables, MathML and plots carry style attributes. No style can fetch anything.
@@ -77,9 +77,9 @@ def guard(app: Flask, address: Address, script: str) -> None:
         host = request.headers.get("Host", "")
         if not address.answers_to(host):
             abort(400, "This server does not go by that name. To use it, give it as --public-url.")
-        reading = request.method in ("GET", "HEAD")
+        read_only = request.method in ("GET", "HEAD")
         # A link from a mail or a course page is the one thing that another site may do.
-        linked = reading and request.headers.get("Sec-Fetch-Dest") == "document"
+        linked = read_only and request.headers.get("Sec-Fetch-Dest") == "document"
         foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
         origin = request.headers.get("Origin")
         if (foreign and not linked) or (origin and not address.is_own_origin(origin, host)):

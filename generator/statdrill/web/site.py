@@ -31,7 +31,7 @@ from statdrill.web.address import Address
 Clock: TypeAlias = Callable[[], datetime]
 
 MAX_CONNECTIONS = 500
-"""More than these wait their turn."""
+"""Any further connections wait."""
 _SCRIPT = (files("statdrill.web") / "pages" / "site.js").read_text("utf-8")
 
 
@@ -80,25 +80,25 @@ def _pages() -> jinja2.Environment:
     return pages
 
 
-def see(endpoint: str, **values: Any) -> Response:
-    """After a post, so that reloading the page repeats nothing."""
+def redirect_to(endpoint: str, **values: Any) -> Response:
+    """Redirect after a post, so that reloading the page repeats nothing."""
     return redirect(url_for(endpoint, **values), 303)
 
 
 def live_reading() -> dict[str, str]:
-    """How typed text is read. The page sends its own prompt, so no key is in sight."""
+    """Reply with how typed text is read. The page sends its own prompt, so no key is involved."""
     try:
         prompt = decode(request.form["prompt"], Prompt)
     except msgspec.DecodeError:
         abort(400)
-    return _worded(read(request.form["typed"], prompt))
+    return _reading_status(read(request.form["typed"], prompt))
 
 
 def reading(part: Part, typed: str) -> dict[str, str]:
-    return _worded(read(typed, Prompt.of(part)))
+    return _reading_status(read(typed, Prompt.of(part)))
 
 
-def _worded(found: Reading) -> dict[str, str]:
+def _reading_status(found: Reading) -> dict[str, str]:
     text = {"read": f"Read as {found.read_as}", "unreadable": found.message, "blank": ""}
     return {"status": found.status, "text": text[found.status]}
 

@@ -1,16 +1,16 @@
-"""`adjust`, whose actions are on answers, on parts and on the terms."""
+"""The command `adjust`, whose actions are on answers, on parts and on the terms."""
 
 from pathlib import Path
 
 import click
 
 from statdrill.cli import common
-from statdrill.cli.adjust import answers, parts, terms
+from statdrill.cli.adjust import answer_actions, part_actions, term_actions
 
 
 @click.group(
     cls=common.InOrder,
-    commands=[*answers.ACTIONS, *parts.ACTIONS, *terms.ACTIONS],
+    commands=[*answer_actions.ACTIONS, *part_actions.ACTIONS, *term_actions.ACTIONS],
     invoke_without_command=True,
     subcommand_metavar="[ACTION ...]",
 )
@@ -29,4 +29,4 @@ def adjust(ctx: click.Context, folder: Path) -> None:
     """
     ctx.obj = folder
     if not ctx.invoked_subcommand:
-        ctx.invoke(answers.list_)
+        ctx.invoke(answer_actions.list_)

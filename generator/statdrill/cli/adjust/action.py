@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from statdrill.cli import common
-from statdrill.cli.grade import summarise
-from statdrill.errors import UserError, argument, located
+from statdrill.cli.grade import print_results
+from statdrill.errors import UserError, argument, located, printable
 
 if TYPE_CHECKING:
     from statdrill.assignment.assignment import Assignment
@@ -32,7 +32,7 @@ class _Action(click.Command):
 
 
 def action(name: str) -> Callable[[Callable[..., None]], click.Command]:
-    """A command that is given the open assignment."""
+    """Make a function of the open, locked assignment into an action of `adjust`."""
 
     def command(work: Callable[..., None]) -> click.Command:
         @click.command(name, cls=_Action)
@@ -52,12 +52,12 @@ def action(name: str) -> Callable[[Callable[..., None]], click.Command]:
 def apply(assignment: "Assignment", change: "Change") -> None:
     made = assignment.apply(change)
     regrade(assignment, f"Adjustment {made.number}: {made.description}.")
-    common.notices(made.notices)
+    common.print_notices(made.notices)
 
 
 def regrade(assignment: "Assignment", done: str) -> None:
     """Say what has been committed, and then bring the results up to date."""
-    click.echo(plain(done))
+    click.echo(one_line(done))
     try:
         with common.progress("Regrading") as progress:
             graded = assignment.publish(progress)
@@ -69,17 +69,17 @@ def regrade(assignment: "Assignment", done: str) -> None:
     changed = [each for each in graded.scores if each.score != (each.before or 0)]
     if not changed:
         click.echo("  No score changed.")
-    summarise(graded, changed)
+    print_results(graded, changed)
 
 
-def table(rows: Iterable[Sequence[str]]) -> None:
-    lines = [[plain(cell) for cell in row] for row in rows]
+def print_table(rows: Iterable[Sequence[str]]) -> None:
+    lines = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         click.echo(f"  {'  '.join(map(str.ljust, line, widths))}".rstrip())
 
 
-def plain(text: str, most: int = 2000) -> str:
-    """One line that a terminal takes as text, whatever a student typed."""
-    text = "".join(c if c.isprintable() else " " for c in text[: most + 1])
+def one_line(text: str, most: int = 2000) -> str:
+    """Text that is safe to print on one line of a terminal, whatever a student typed."""
+    text = printable(text[: most + 1])
     return text if len(text) <= most else f"{text[:most]}..."

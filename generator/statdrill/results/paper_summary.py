@@ -1,4 +1,4 @@
-"""The little that class-wide results need from each marked paper."""
+"""What the class report and the tables need to know of each marked paper."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,13 +7,13 @@ from statdrill.algebra.numbers import Q, fixed
 from statdrill.kinds import kind_of
 from statdrill.marking.slips import SLIPS
 from statdrill.problem import Mistake, Part, Value
-from statdrill.results.marks import MarkedPaper, Status
+from statdrill.results.marked_papers import MarkedPaper, Status
 from statdrill.student import Student
 
 
-class Summary(NamedTuple):
+class PaperSummary(NamedTuple):
     student: Student
-    stem: str
+    file_stem: str
     paper: str
     version: str
     score: Q
@@ -30,16 +30,16 @@ class Summary(NamedTuple):
     unread: list[str]
     """The labels of the answers that wait for review."""
     keys: tuple[str, ...]
-    """Rounded as asked. Empty for counts and choices, where many students agree by chance."""
+    """The keys, rounded as asked. Empty for counts and choices, where many agree by chance."""
     wrong: dict[int, tuple[str, bool]]
     """Wrong answers, written like `keys`, and whether nothing explains them."""
 
 
-def summary(marked: MarkedPaper) -> Summary:
+def summarise(marked: MarkedPaper) -> PaperSummary:
     work, parts = marked.work, list(marked.parts.values())
-    return Summary(
+    return PaperSummary(
         work.student,
-        work.stem,
+        work.file_stem,
         work.paper,
         work.version,
         marked.score,
@@ -77,6 +77,7 @@ def _rounded(part: Part, value: Value) -> str:
 
 
 def _lesson(made: Mistake) -> tuple[str, str, str]:
+    """A mistake's name and title, and what the report tells the instructor about it."""
     slip = SLIPS.get(made.name)
     return (
         made.name,

@@ -42,14 +42,15 @@ def write_links(folder: Path, url: str) -> str:
 
 
 def keep_current(folder: Path, url: str, stop: threading.Event) -> None:
-    """Students who are added while the server runs get a link too."""
+    """Rewrite the files until `stop`, so that students who are added meanwhile get a link."""
     complaint = ""
     while not stop.wait(_POLL_SECONDS):
         try:
             write_links(folder, url)
             complaint = ""
         except (OSError, sqlite3.DatabaseError, UserError) as error:
-            if complaint != (complaint := str(error)):
+            if str(error) != complaint:
+                complaint = str(error)
                 logging.getLogger("statdrill.web").warning(
                     "%s cannot be brought up to date: %s", folder / STUDENTS, complaint
                 )

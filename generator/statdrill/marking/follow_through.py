@@ -12,13 +12,13 @@ from statdrill.kinds import kind_of
 from statdrill.problem import Part, Value
 
 MAX_TRIALS = 256
-"""Mixes of own answers and keys tried on one route. All own answers come first."""
+"""The most mixes of a student's answers and keys that are tried on one route."""
 _FAR = 100
 """An answer this many times its key is not an attempt at it."""
 
 
-class Own(NamedTuple):
-    """A number that the student had in hand after an earlier part."""
+class EarlierAnswer(NamedTuple):
+    """A number that the student got in an earlier part."""
 
     value: Q
     right: bool
@@ -28,6 +28,8 @@ class Own(NamedTuple):
 
 
 class Carried(NamedTuple):
+    """How an answer follows from the student's own earlier ones."""
+
     route: str
     """Empty for a choice, which has no working."""
     used: dict[str, Q]
@@ -35,11 +37,11 @@ class Carried(NamedTuple):
     value: Value
     """What the route gives from them, unrounded."""
     right: bool
-    """Whether they were all accepted, so that only rounding was carried."""
+    """Whether those numbers were all accepted, so that only rounding was carried."""
 
 
 def carried(
-    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[Own]]
+    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[EarlierAnswer]]
 ) -> Carried | None:
     """A route from own answers to `given`. One from accepted answers alone is preferred."""
     rule = _RULES.get(kind_of(part).follow_through(part))
@@ -47,12 +49,12 @@ def carried(
 
 
 def _near_route(
-    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[Own]]
+    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[EarlierAnswer]]
 ) -> Carried | None:
-    """Any mix of own answers and keys may have been used, and the result rounded."""
+    """The rule for most numbers: any mix of own answers and keys, with the result rounded."""
     best = None
     for route in part.routes:
-        tree, inputs, factors = _route(route)
+        tree, inputs, factors = _parsed(route)
         for mix in _mixes(inputs, values, own):
             right = all(each.right for each in mix.values())
             if best and not right:
@@ -60,7 +62,9 @@ def _near_route(
             scope = {name: values[name] for name in inputs if name in values}
             scope.update((name, each.value) for name, each in mix.items())
             value = follow(part, tree, scope)
-            if not (value and _near(part, given, value)) or any(
+            if not (value and _near(part, given, value)):
+                continue
+            if any(
                 _removes_step(each, name in factors) or _saturates(part, tree, scope, name, value)
                 for name, each in mix.items()
                 if not each.right
@@ -78,10 +82,10 @@ def _near_route(
 
 
 def _implied_option(
-    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[Own]]
+    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[EarlierAnswer]]
 ) -> Carried | None:
-    """Only one option besides the key can earn the mark: the one that all their numbers imply."""
-    conditions = {(Q(i),): _route(text) for i, text in enumerate(part.conditions) if text}
+    """The rule for choices: the one option, besides the key, that the student's numbers imply."""
+    conditions = {(Q(i),): _parsed(text) for i, text in enumerate(part.conditions) if text}
 
     def holding(scope: dict[str, Q]) -> set[Value]:
         return {
@@ -101,13 +105,13 @@ def _implied_option(
 
 
 def _exact_route(
-    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[Own]]
+    part: Part, given: Value, values: Mapping[str, Q], own: Mapping[str, list[EarlierAnswer]]
 ) -> Carried | None:
-    """Only the answers as written count, since small whole numbers are easily hit by chance."""
+    """The rule for counts: only the answers as written, since small numbers often fit by chance."""
     if not kind_of(part).is_possible(given):
         return None
     for route in part.routes:
-        tree, inputs, factors = _route(route)
+        tree, inputs, factors = _parsed(route)
         written = _written(inputs, own)
         used = {name: each.value for name, each in written.items()}
         if follow(part, tree, {**values, **used}) == given and not any(
@@ -120,29 +124,29 @@ def _exact_route(
 _RULES = {"near": _near_route, "exact": _exact_route, "implied": _implied_option}
 
 
-def _written(inputs: list[str], own: Mapping[str, list[Own]]) -> dict[str, Own]:
+def _written(inputs: list[str], own: Mapping[str, list[EarlierAnswer]]) -> dict[str, EarlierAnswer]:
     """What the student wrote for those of `inputs` that they answered."""
     return {name: own[name][0] for name in inputs if name in own}
 
 
-def _is_filler(own: Own, key: Q, factor: bool) -> bool:
+def _is_filler(own: EarlierAnswer, key: Q, factor: bool) -> bool:
     """Whether a wrong number was put down with no work: a 0, say, or 999999."""
     wild = abs(own.value) > _FAR * max(abs(key), ONE)
     return not (own.right or own.explained) and (wild or _removes_step(own, factor))
 
 
 @lru_cache(maxsize=4096)
-def _route(route: str) -> tuple[Expr, list[str], set[Expr]]:
-    """A route's tree, its names, and the operands for which a 1 leaves nothing to do."""
+def _parsed(route: str) -> tuple[Expr, list[str], set[Expr]]:
+    """A route's tree, its names, and the operands of its products, quotients, powers and logs."""
     tree = parse(route)
     steps = [n for n in walk(tree) if isinstance(n, Node) and n.op in ("*", "/", "^", "log")]
     return tree, names(tree), {operand for step in steps for operand in step.args}
 
 
 def _mixes(
-    inputs: list[str], values: Mapping[str, Q], own: Mapping[str, list[Own]]
-) -> Iterator[dict[str, Own]]:
-    """A student may have used some earlier answers, and worked others out again correctly."""
+    inputs: list[str], values: Mapping[str, Q], own: Mapping[str, list[EarlierAnswer]]
+) -> Iterator[dict[str, EarlierAnswer]]:
+    """Each way to use some of the student's wrong or rounded answers, and keys for the rest."""
     choices = [
         [*((name, each) for each in own[name] if each.value != values[name]), None]
         for name in inputs
@@ -171,14 +175,14 @@ def _near(part: Part, given: Value, value: Value) -> bool:
     )
 
 
-def _removes_step(own: Own, factor: bool) -> bool:
-    """A 0, or a 1 in a product, to the places that its own part asked for."""
+def _removes_step(own: EarlierAnswer, factor: bool) -> bool:
+    """Whether the number makes the step trivial: a 0, or a 1 in a product, as rounded."""
     blur = unit(max(own.places, 2)) * HALF
     return abs(own.value) < blur or (factor and abs(own.value - 1) < blur)
 
 
 def _saturates(part: Part, tree: Expr, scope: dict[str, Q], name: str, value: Value) -> bool:
-    """Whether an own answer is so extreme that twice it, or half a large one, does as well."""
+    """Whether an own answer is so extreme that doubling or halving it gives the same result."""
     blur = part.band(ZERO)
     # Half of a small number is always near it, and twice a large one may have no result.
     factors = (2, HALF) if abs(scope[name]) > 1 else (2,)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from statdrill.cli.adjust.action import action, apply, part_argument, plain, table
+from statdrill.cli.adjust.action import action, apply, one_line, part_argument, print_table
 
 if TYPE_CHECKING:
     from statdrill.assignment.assignment import Assignment
@@ -22,25 +22,25 @@ def parts(assignment: "Assignment", label: str | None) -> None:
     from statdrill.assignment.changes import part_of
     from statdrill.kinds import kind_of
     from statdrill.render.phrases import lettered, points
-    from statdrill.results.marks import parts_of
+    from statdrill.results.marked_papers import parts_of
 
     store = assignment.store
     every = parts_of(store)
     if label is None:
-        table(
+        print_table(
             (at, problem.template, p.name, p.kind, "dropped" if p.dropped else points(p.points))
             for at, (problem, p) in every.items()
         )
         return
     part = part_of(store, label)
-    click.echo(f"{label}, as on the paper of {store.first_paper().id}: {plain(part.ask)}")
+    click.echo(f"{label}, as on the paper of {store.first_paper().id}: {one_line(part.ask)}")
     names = {part.typed(each.value): each.name for each in part.mistakes} | {part.answer: "(right)"}
-    table((key, names.get(key, ""), text) for key, text in lettered(part))
+    print_table((key, names.get(key, ""), text) for key, text in lettered(part))
     if kind_of(part).has_formula or store.plan.multiple_choice:
-        from statdrill.assignment.corrections import vocabulary
+        from statdrill.assignment.corrections import usable_names
 
         click.echo(f"Tolerance {part.typed_tolerance}. Its answer may use the names above its own:")
-        table([("name", "value", "expression"), *vocabulary(store, label, every[label][0])])
+        print_table([("name", "value", "expression"), *usable_names(store, label, every[label][0])])
 
 
 @action("tolerance")
@@ -71,9 +71,9 @@ def answer(assignment: "Assignment", label: str, expression: str) -> None:
     Example:
       statdrill adjust hw1 answer 2d "mean(A, x=at) - mean(B, x=at)"
     """
-    from statdrill.record.adjustments import Correct
+    from statdrill.record.adjustments import CorrectAnswer
 
-    apply(assignment, Correct(label, expression))
+    apply(assignment, CorrectAnswer(label, expression))
 
 
 @action("option")
@@ -89,9 +89,9 @@ def option(assignment: "Assignment", label: str, option: str, paper: str | None)
     Example:
       statdrill adjust hw1 option 1c B --paper s007
     """
-    from statdrill.record.adjustments import Choose
+    from statdrill.record.adjustments import ChooseOption
 
-    apply(assignment, Choose(label, option, paper or ""))
+    apply(assignment, ChooseOption(label, option, paper or ""))
 
 
 @action("drop")

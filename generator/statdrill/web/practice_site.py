@@ -10,7 +10,6 @@ from flask import Flask, abort, request
 from werkzeug import Response
 
 from statdrill import edits
-from statdrill.database import transaction
 from statdrill.practice import attempt as attempts
 from statdrill.practice import schedule
 from statdrill.practice.history import History
@@ -19,7 +18,7 @@ from statdrill.practice.tutor import Tutor
 from statdrill.settings import MAX_MINUTES
 from statdrill.web import autosave, guards
 from statdrill.web.address import Address
-from statdrill.web.site import Clock, live_reading, new_app, page, see, utc_now
+from statdrill.web.site import Clock, live_reading, new_app, page, redirect_to, utc_now
 
 _NUMBER = "<int(max=999999999):number>"
 _GONE = "There is no such page in your history."
@@ -44,11 +43,13 @@ def practice_app(
     app.get("/mock")(site.mocks)
     app.post("/mock")(site.start_mock)
     app.get(f"/mock/{_NUMBER}")(site.mock)
-    app.post(f"/mock/{_NUMBER}")(site.sit)
+    app.post(f"/mock/{_NUMBER}")(site.answer_mock)
     return app
 
 
 class _Practice:
+    """The site's views."""
+
     def __init__(self, syllabus: Syllabus, folder: Path, clock: Clock) -> None:
         self.syllabus, self.folder, self.clock = syllabus, folder, clock
         self.lock, self.limiter = threading.Lock(), guards.Limiter()
@@ -56,7 +57,7 @@ class _Practice:
     @contextmanager
     def tutor(self) -> Iterator[Tutor]:
         now = self.clock()
-        with self.lock, History(self.folder) as history, transaction(history.db):
+        with self.lock, History(self.folder) as history, history.transaction():
             yield Tutor(self.syllabus, history, now)
 
     def page(self, name: str, **context: Any) -> str:
@@ -67,23 +68,24 @@ class _Practice:
 
     def home(self) -> Response:
         with self.tutor() as tutor:
-            return see("problem", number=tutor.current())
+            return redirect_to("problem", number=tutor.current())
 
     def start(self) -> Response:
         focus, after = request.form.get("focus", ""), request.form.get("after", type=int)
         with self.tutor() as tutor:
-            return see("problem", number=tutor.start(focus, after))
+            return redirect_to("problem", number=tutor.start(focus, after))
 
     def problem(self, number: int) -> str:
         with self.tutor() as tutor:
             attempt = tutor.history.attempt(number) or abort(404, _GONE)
-        parts = attempts.standings(attempt)
+        parts = attempts.progress_of(attempt)
         unsettled = [index for index, each in enumerate(parts) if not each.settled]
-        # The keyboard goes where there is something to read, or else to the next thing to do.
+        # Focus goes to the first open part that has an answer, or else to the first open part.
         wanted = [index for index in unsettled if parts[index].mark or attempt.typed[index]]
         at = request.args.get("at", type=int)
         if at not in unsettled:
-            at = [*wanted, *unsettled][0] if attempt.checks and not attempt.over else None
+            under_way = attempt.checks and not attempt.over
+            at = (wanted or unsettled)[0] if under_way else None
         topic = self.syllabus.topic(attempt.focus)
         return self.page(
             "practice.html",
@@ -111,7 +113,7 @@ class _Practice:
             attempt = tutor.work(number, step) or abort(404, _GONE)
         if action == "autosave":
             return autosave.reply(_status(attempt.over, attempt.boxes), attempt.boxes, tutor.now)
-        return see("problem", number=number, at=index)
+        return redirect_to("problem", number=number, at=index)
 
     def progress(self) -> str:
         with self.tutor() as tutor:
@@ -141,7 +143,7 @@ class _Practice:
         if not 1 <= minutes <= MAX_MINUTES:
             abort(400, f"Go back and give the time as 1 to {MAX_MINUTES} minutes.")
         with self.tutor() as tutor:
-            return see("mock", number=tutor.start_mock(minutes, topic))
+            return redirect_to("mock", number=tutor.start_mock(minutes, topic))
 
     def mock(self, number: int) -> str:
         with self.tutor() as tutor:
@@ -154,7 +156,7 @@ class _Practice:
             now=tutor.now,
         )
 
-    def sit(self, number: int) -> Response | dict[str, object]:
+    def answer_mock(self, number: int) -> Response | dict[str, object]:
         action = request.form.get("action")
         with self.tutor() as tutor:
             mock = tutor.history.mock(number) or abort(404, _GONE)
@@ -163,7 +165,7 @@ class _Practice:
         if action == "autosave":
             boxes = mock.boxes | mock.late
             return autosave.reply(_status(mock.over, boxes), boxes, tutor.now)
-        return see("mock", number=number)
+        return redirect_to("mock", number=number)
 
 
 def _status(over: bool, boxes: Mapping[str, str]) -> str:

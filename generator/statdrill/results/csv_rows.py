@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from statdrill.errors import argument
 from statdrill.render.phrases import score
-from statdrill.results.marks import MarkedPaper, MarkedPart
+from statdrill.results.marked_papers import MarkedPaper, MarkedPart
+from statdrill.results.paper_summary import PaperSummary
 from statdrill.results.review import ReviewItem
-from statdrill.results.summary import Summary
 
 Cells: TypeAlias = tuple[str, ...]
 
@@ -26,18 +26,19 @@ PART_COLUMNS = (
 )
 
 
-def scores(summaries: Sequence[Summary], versions: bool) -> Iterator[Cells]:
-    yield ("student", "name", "score", "out_of", "pending", "status", *["version"] * versions)
+def scores(summaries: Sequence[PaperSummary], versions: bool) -> Iterator[Cells]:
+    header = ("student", "name", "score", "out_of", "pending", "status")
+    yield (*header, "version") if versions else header
     for each in summaries:
-        yield (
+        row = (
             each.student.id,
             each.student.name,
             score(each.score),
             score(each.out_of),
             str(each.pending),
             each.status,
-            *[each.version] * versions,
         )
+        yield (*row, each.version) if versions else row
 
 
 def parts(marked: MarkedPaper) -> Iterator[Cells]:
@@ -61,11 +62,12 @@ def review(items: Iterable[ReviewItem], versions: bool) -> Iterator[Cells]:
     yield ("student", "name", "part", "typed", "reason", "source", "adjust")
     for each in items:
         how = ", or ".join(actions(each, versions))
-        yield (*each[:5], each.submission.place, how)
+        place = each.submission.place
+        yield (each.student, each.name, each.label, each.typed, each.reason, place, how)
 
 
 def actions(item: ReviewItem, versions: bool) -> list[str]:
-    """The `adjust` actions that settle it."""
+    """The `adjust` actions that would settle the item."""
     if item.label:
         place = f"{argument(item.student)} {item.label}"
         return [f"read {place} ANSWER", f"mark {place} POINTS"]
@@ -79,8 +81,10 @@ def actions(item: ReviewItem, versions: bool) -> list[str]:
     return [f"assign {row.number} {whose}{version}", f"discard {row.number}"]
 
 
-def mail_merge(summaries: Sequence[Summary], folder: Path, handout: str | None) -> Iterator[Cells]:
-    """Mail programs want whole paths. `handout` is an extension, if students have their own."""
+def mail_merge(
+    summaries: Sequence[PaperSummary], folder: Path, handout: str | None
+) -> Iterator[Cells]:
+    """Paths are absolute, for mail programs. `handout` is an extension, or None with versions."""
     yield ("student", "name", "email", "handout", "feedback", "score", "out_of", "status")
     handouts, feedback = folder.resolve() / "handouts", folder.resolve() / "results" / "feedback"
     for each in summaries:
@@ -88,9 +92,9 @@ def mail_merge(summaries: Sequence[Summary], folder: Path, handout: str | None) 
         yield (
             student.id,
             student.name,
-            student.email or student.id * ("@" in student.id),
-            str(handouts / f"{each.stem}.{handout}") if handout else "",
-            str(feedback / f"{each.stem}.html"),
+            student.email or (student.id if "@" in student.id else ""),
+            str(handouts / f"{each.file_stem}.{handout}") if handout else "",
+            str(feedback / f"{each.file_stem}.html"),
             score(each.score) if each.status == "graded" else "",
             score(each.out_of),
             each.status,

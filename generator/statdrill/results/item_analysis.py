@@ -6,12 +6,12 @@ from statistics import correlation, fmean
 from typing import NamedTuple
 
 from statdrill.problem import Part, Problem
-from statdrill.results.summary import Summary
+from statdrill.results.paper_summary import PaperSummary
 
 LEAST_FOR_DISCRIMINATION = 5
 
 
-class Item(NamedTuple):
+class PartStatistics(NamedTuple):
     label: str
     problem: Problem
     part: Part
@@ -24,11 +24,11 @@ class Item(NamedTuple):
 
     @property
     def question(self) -> str:
-        """Its first paragraph, as the first paper words it."""
+        """The question's first paragraph, as the first paper words it."""
         return self.part.ask.partition("\n\n")[0]
 
 
-class Lesson(NamedTuple):
+class CommonMistake(NamedTuple):
     """A mistake, across all the parts where it was made."""
 
     name: str
@@ -38,8 +38,10 @@ class Lesson(NamedTuple):
     labels: list[str]
 
 
-def items(summaries: Sequence[Summary], parts: Mapping[str, tuple[Problem, Part]]) -> list[Item]:
-    """Over those who handed in. A blank earns nothing, and a pending answer is left out."""
+def part_statistics(
+    summaries: Sequence[PaperSummary], parts: Mapping[str, tuple[Problem, Part]]
+) -> list[PartStatistics]:
+    """Statistics over those who handed in. A blank earns nothing; a pending answer is left out."""
     sat = [(each, float(each.score)) for each in summaries if each.handed_in]
     found = []
     for index, (label, (problem, part)) in enumerate(parts.items()):
@@ -51,7 +53,7 @@ def items(summaries: Sequence[Summary], parts: Mapping[str, tuple[Problem, Part]
         enough = varies and len(known) >= LEAST_FOR_DISCRIMINATION
         made = Counter(each.mistakes[index][1] for each, _ in sat if index in each.mistakes)
         found.append(
-            Item(
+            PartStatistics(
                 label,
                 problem,
                 part,
@@ -63,8 +65,10 @@ def items(summaries: Sequence[Summary], parts: Mapping[str, tuple[Problem, Part]
     return found
 
 
-def lessons(summaries: Sequence[Summary], labels: Sequence[str]) -> list[Lesson]:
-    """Commonest first, counting each student once a mistake."""
+def common_mistakes(
+    summaries: Sequence[PaperSummary], labels: Sequence[str]
+) -> list[CommonMistake]:
+    """The mistakes, commonest first. A student who repeats one is counted once."""
     students: Counter[tuple[str, str, str]] = Counter()
     places: dict[tuple[str, str, str], set[int]] = {}
     for each in summaries:
@@ -72,6 +76,8 @@ def lessons(summaries: Sequence[Summary], labels: Sequence[str]) -> list[Lesson]
         for index, mistake in each.mistakes.items():
             places.setdefault(mistake, set()).add(index)
     return [
-        Lesson(*mistake, students[mistake], [labels[index] for index in sorted(places[mistake])])
+        CommonMistake(
+            *mistake, students[mistake], [labels[index] for index in sorted(places[mistake])]
+        )
         for mistake in sorted(students, key=lambda mistake: (-students[mistake], mistake))
     ]

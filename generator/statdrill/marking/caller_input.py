@@ -10,8 +10,8 @@ from statdrill.algebra.numbers import Q
 from statdrill.errors import UserError, located, suggest
 from statdrill.problem import Problem, letter
 
-Number: TypeAlias = str | int | float | Decimal | Fraction
-Answer: TypeAlias = Number | None
+Numeric: TypeAlias = str | int | float | Decimal | Fraction
+Answer: TypeAlias = Numeric | None
 
 
 def answer_text(answer: object) -> str:
@@ -54,7 +54,7 @@ def answer_texts(problem: Problem, answers: object) -> list[str]:
     ]
 
 
-def share(follow_through: Number) -> Q:
+def follow_through_credit(follow_through: Numeric) -> Q:
     """The credit for follow-through, as an exact number."""
     try:
         credit = follow_through if isinstance(follow_through, Q) else Q(str(follow_through))

@@ -9,12 +9,12 @@ from statdrill.errors import listed
 from statdrill.record.staging import is_as_written
 from statdrill.record.store import Store
 from statdrill.render.phrases import score
-from statdrill.results.summary import Summary
+from statdrill.results.paper_summary import PaperSummary
 
 _PARTS = "results/parts.csv"
 
 
-def changed_by_rules(store: Store, parts: str, summaries: Sequence[Summary]) -> list[str]:
+def changed_by_rules(store: Store, parts: str, summaries: Sequence[PaperSummary]) -> list[str]:
     """A notice for each student. `parts` is the new parts.csv; the old one is still in place."""
     if not is_as_written(store, _PARTS):
         given = store.last_run.scores

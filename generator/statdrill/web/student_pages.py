@@ -7,10 +7,10 @@ from werkzeug import Response
 from statdrill.assignment.served import ServedPaper
 from statdrill.edits import posted
 from statdrill.problem import labels
-from statdrill.results.marks import MarkedPaper
+from statdrill.results.marked_papers import MarkedPaper
 from statdrill.results.report import feedback
 from statdrill.web import autosave
-from statdrill.web.site import live_reading, page, see
+from statdrill.web.site import live_reading, page, redirect_to
 
 pages = Blueprint("student", __name__)
 pages.post("/read")(live_reading)
@@ -32,7 +32,7 @@ def answer() -> Response | dict[str, object] | tuple[str, int]:
         return autosave.reply(_status(served), _boxes(served, asked), g.now)
     if receipt == "held":
         return _page(served, receipt), 409
-    return see(".paper", did=receipt)
+    return redirect_to(".paper", did=receipt)
 
 
 @pages.get("/solutions")

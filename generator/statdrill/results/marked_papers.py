@@ -15,7 +15,7 @@ from statdrill.parallel import batches, spread
 from statdrill.problem import Part, Problem, labelled, part_labels
 from statdrill.record.adjustments import Ruling
 from statdrill.record.store import PackedPaper, Store
-from statdrill.record.submissions import counting
+from statdrill.record.submissions import counting_submissions
 from statdrill.roster.file_names import file_stems
 from statdrill.student import Student
 
@@ -30,7 +30,7 @@ class StudentWork(NamedTuple):
     """All that one student handed in, and what was decided about it."""
 
     student: Student
-    stem: str
+    file_stem: str
     paper: str
     """The id of the paper that it is marked against: the student's own, or a version's."""
     version: str
@@ -45,7 +45,7 @@ class MarkedPart(NamedTuple):
     part: Part
     mark: Mark
     pending: str
-    """Why a person must look at it."""
+    """Why a person must look at the answer, or ""."""
     ruling: Ruling | None
     submission: Submission | None
 
@@ -73,12 +73,14 @@ class MarkedPaper(NamedTuple):
 
     @property
     def handed_in(self) -> bool:
-        """A mark by hand stands for work handed in on paper."""
+        """Whether there is any answer, or a mark by hand for work handed in on paper."""
         return any(each.submission or each.ruling for each in self.parts.values())
 
     @property
     def status(self) -> Status:
-        return "pending" if self.pending else "graded" if self.handed_in else "nothing handed in"
+        if self.pending:
+            return "pending"
+        return "graded" if self.handed_in else "nothing handed in"
 
 
 def parts_of(store: Store) -> dict[str, tuple[Problem, Part]]:
@@ -87,15 +89,17 @@ def parts_of(store: Store) -> dict[str, tuple[Problem, Part]]:
 
 
 def class_work(store: Store) -> list[StudentWork]:
-    """One for each student on the roster; with versions, for each who appears in the answers."""
+    """The work of each student on the roster; with versions, of each who appears in the answers."""
     rows: dict[str, list[Submission]] = defaultdict(list)
     for row in store.submissions() + late_drafts(store):
         for owner in row.owners:
             rows[owner].append(row)
-    stems = store.stems()
+    stems = store.file_stems()
     if not store.plan.versions:
         return [_work(s, stems[s.id], rows[s.id], store.rulings(s.id)) for s in store.students()]
-    sat = sorted(id for id, own in rows.items() if counting(own) or any(row.held for row in own))
+    sat = sorted(
+        id for id, own in rows.items() if counting_submissions(own) or any(row.held for row in own)
+    )
     stem_of, found = file_stems(sat), []
     for id in sat:
         # Marks by hand follow a row whose id was corrected.
@@ -124,7 +128,7 @@ def _work(
     student: Student, stem: str, rows: Sequence[Submission], rulings: list[Ruling]
 ) -> StudentWork:
     held = sum(len(row.answers) for row in rows if row.held)
-    return StudentWork(student, stem, student.id, "", counting(rows), rulings, held)
+    return StudentWork(student, stem, student.id, "", counting_submissions(rows), rulings, held)
 
 
 def marked_paper(store: Store, student: str) -> MarkedPaper:
@@ -133,24 +137,24 @@ def marked_paper(store: Store, student: str) -> MarkedPaper:
         known = {each.student.id: each for each in class_work(store)}
         if student not in known:
             raise UserError(f"there are no answers from '{student}'. {suggest(student, known)}")
-        return mark(known[student], store.paper(known[student].paper))
+        return mark_paper(known[student], store.paper(known[student].paper))
     if not store.has_paper(student):
-        raise UserError(f"'{student}' is not on the roster. {suggest(student, store.stems())}")
+        raise UserError(f"'{student}' is not on the roster. {suggest(student, store.file_stems())}")
     paper = store.paper(student)
     assert paper.student
     unclaimed = [row for row in store.submissions("") if student in row.candidates]
     rows = store.submissions(student) + unclaimed + late_drafts(store, student)
-    return mark(_work(paper.student, paper.stem, rows, store.rulings(student)), paper)
+    return mark_paper(_work(paper.student, paper.file_stem, rows, store.rulings(student)), paper)
 
 
 def mark_class(
     store: Store, everyone: Sequence[StudentWork], use: Callable[[list[MarkedPaper]], T]
 ) -> Iterator[T]:
-    """What `use` makes of the marked papers, a batch at a time, on every core."""
+    """Mark everyone in batches, on every core, and yield `use` of each batch."""
     plan, settings = store.plan, store.terms.settings
 
     def marked(batch: Sequence[tuple[int, PackedPaper]]) -> T:
-        return use([mark(everyone[at], each.unpacked(plan, settings)) for at, each in batch])
+        return use([mark_paper(everyone[at], each.unpacked(plan, settings)) for at, each in batch])
 
     def packed(indices: Sequence[int]) -> list[tuple[int, PackedPaper]]:
         return [(index, store.packed(everyone[index].paper)) for index in indices]
@@ -162,14 +166,14 @@ def mark_class(
     yield from spread(marked, rest, len(everyone) > 2 * _BATCH)
 
 
-def mark(work: StudentWork, paper: Paper) -> MarkedPaper:
-    paper = paper._replace(student=work.student, stem=work.stem)
-    rulings = {each.label: each for each in work.rulings if stands(each, work)}
-    # A reading still feeds later parts when a mark by hand is given on top of it.
+def mark_paper(work: StudentWork, paper: Paper) -> MarkedPaper:
+    paper = paper._replace(student=work.student, file_stem=work.file_stem)
+    rulings = {each.label: each for each in work.rulings if still_applies(each, work)}
+    # An answer that was read by hand still earns follow-through once it is marked by hand too.
     readings = {
         each.label: each.read_as
         for each in work.rulings
-        if each.read_as is not None and stands(each, work)
+        if each.read_as is not None and still_applies(each, work)
     }
     share = Q(str(paper.settings.follow_through))
     parts = {
@@ -180,7 +184,7 @@ def mark(work: StudentWork, paper: Paper) -> MarkedPaper:
     return MarkedPaper(paper, work, parts)
 
 
-def stands(ruling: Ruling, work: StudentWork) -> bool:
+def still_applies(ruling: Ruling, work: StudentWork) -> bool:
     """Whether the answer that was ruled on is still the one that counts."""
     row = work.answers.get(ruling.label)
     if row is None:
@@ -225,12 +229,14 @@ def _mark_problem(
 
 
 def _damage(label: str, row: Submission, work: StudentWork) -> str:
+    """Why an answer must go to review whatever it says, or ""."""
     if work.version and row.version != work.version:
         return f"This is for version {row.version}, but a later row says {work.version}."
     return row.damaged.get(label, "")
 
 
 def _by_hand(found: Mark, part: Part, points: Q) -> Mark:
+    """The mark with the points that the instructor gave."""
     if points >= part.points and (points or found.verdict == "correct"):
         return Mark(found.typed, found.read_as, "correct", "", "Correct.", ONE, points, found.value)
     credit = points / part.points if part.points else ZERO

@@ -1,4 +1,4 @@
-"""The site of `statdrill serve`: a secret link is the only way to any page."""
+"""The site of `statdrill serve`. Every page is behind a secret link."""
 
 from pathlib import Path
 from typing import Any
@@ -7,7 +7,7 @@ from flask import Flask, abort, g, request
 
 from statdrill.assignment import links
 from statdrill.assignment.assignment import Assignment
-from statdrill.web import guards, instructor, student
+from statdrill.web import guards, instructor_pages, student_pages
 from statdrill.web.address import Address
 from statdrill.web.site import Clock, new_app, page, utc_now
 
@@ -17,8 +17,8 @@ _UNKNOWN = "This link opens nothing. Check that you copied all of it, or ask you
 def class_app(folder: Path, address: Address, clock: Clock = utc_now) -> Flask:
     """Views find `assignment`, `now` and, on a student's pages, `student` in Flask's `g`."""
     app, limiter = new_app(address), guards.Limiter()
-    app.register_blueprint(student.pages, url_prefix="/s/<secret>")
-    app.register_blueprint(instructor.pages, url_prefix="/instructor/<secret>")
+    app.register_blueprint(student_pages.pages, url_prefix="/s/<secret>")
+    app.register_blueprint(instructor_pages.pages, url_prefix="/instructor/<secret>")
 
     @app.before_request
     def admit() -> None:
@@ -47,7 +47,7 @@ def class_app(folder: Path, address: Address, clock: Clock = utc_now) -> Flask:
     @app.teardown_request
     def close(_: BaseException | None) -> None:
         if "assignment" in g:
-            g.assignment.store.close()
+            g.assignment.close()
 
     @app.get("/")
     def front() -> str:

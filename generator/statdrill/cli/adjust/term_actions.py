@@ -13,6 +13,13 @@ if TYPE_CHECKING:
     from statdrill.record.terms import Released
 
 
+_RELEASES: "dict[str, Released]" = {
+    "solutions": "solutions",
+    "marks": "verdicts",
+    "nothing": "nothing",
+}
+
+
 @action("extend")
 @student_argument
 @click.argument("until")
@@ -39,7 +46,7 @@ def extend(assignment: "Assignment", student: str, until: str, anyway: bool) -> 
 
 
 @action("release")
-@click.argument("what", type=click.Choice(["solutions", "marks", "nothing"], case_sensitive=False))
+@click.argument("what", type=click.Choice(list(_RELEASES), case_sensitive=False))
 def release(assignment: "Assignment", what: str) -> None:
     """Close the assignment and release its results, or take that back.
 
@@ -49,10 +56,7 @@ def release(assignment: "Assignment", what: str) -> None:
     Example:
       statdrill adjust hw1 release solutions
     """
-    released: Released = (
-        "solutions" if what == "solutions" else "verdicts" if what == "marks" else "nothing"
-    )
-    assignment.release(released, datetime.now(UTC))
+    assignment.release(_RELEASES[what], datetime.now(UTC))
     regrade(assignment, f"Released: {what}.")
 
 

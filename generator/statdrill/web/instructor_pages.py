@@ -15,7 +15,7 @@ from statdrill.errors import UserError
 from statdrill.record.terms import Account, Released, Terms
 from statdrill.results.report import current_report
 from statdrill.settings import MAX_TRIES, Settings, read_moment
-from statdrill.web.site import page, see
+from statdrill.web.site import page, redirect_to
 
 pages = Blueprint("instructor", __name__)
 
@@ -45,14 +45,14 @@ def change() -> Response | str:
     if any(effects.values()) and "confirmed" not in form:
         return page("confirm-terms.html", terms=terms, effects=effects, form=form, now=g.now)
     _assignment().set_terms(terms, g.now)
-    return see(".overview", did="terms")
+    return redirect_to(".overview", did="terms")
 
 
 @pages.post("/release")
 def release() -> Response:
-    what = next((each for each in get_args(Released) if each == request.form["what"]), None)
-    _assignment().release(what or abort(400), g.now)
-    return see(".overview", did="release")
+    choices: dict[str, Released] = {each: each for each in get_args(Released)}
+    _assignment().release(choices.get(request.form["what"]) or abort(400), g.now)
+    return redirect_to(".overview", did="release")
 
 
 @pages.post("/extend")
@@ -63,7 +63,7 @@ def extend() -> Response:
             _assignment().add_try(student, g.now, anyway)
         else:
             _assignment().extend(student, _moment("until"), g.now, anyway)
-    return see(".overview", did="extend", student=student)
+    return redirect_to(".overview", did="extend", student=student)
 
 
 @pages.post("/accept")
@@ -74,7 +74,7 @@ def accept() -> Response | tuple[str, int]:
         _assignment().served(student, g.now).settle_draft(shown, accepted)
     except UserError:
         return _overview("stale"), 409
-    return see(".overview", did="accept" if accepted else "discard")
+    return redirect_to(".overview", did="accept" if accepted else "discard")
 
 
 def _assignment() -> Assignment:

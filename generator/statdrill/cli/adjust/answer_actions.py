@@ -8,11 +8,11 @@ import click
 from statdrill.cli.adjust.action import (
     action,
     apply,
+    one_line,
     part_argument,
-    plain,
+    print_table,
     regrade,
     student_argument,
-    table,
 )
 from statdrill.errors import UserError, argument
 
@@ -31,19 +31,19 @@ def list_(assignment: "Assignment") -> None:
       statdrill adjust hw1 list
     """
     from statdrill.assignment.changes import describe
-    from statdrill.results.tables import actions
+    from statdrill.results.csv_rows import actions
 
     store, waiting = assignment.store, assignment.review()
     click.echo("To review:" if waiting else "Nothing is waiting for review.")
     for item in waiting:
         whose = f"{item.student} {item.label}".strip()
         how = ", or ".join(actions(item, store.plan.versions))
-        click.echo(plain(f"  {whose} ({item.submission.place}): {item.typed}", 200))
-        click.echo(f"    {plain(item.reason)}")
-        click.echo(f"    statdrill adjust {argument(store.folder)} {plain(how)}")
+        click.echo(one_line(f"  {whose} ({item.submission.place}): {item.typed}", 200))
+        click.echo(f"    {one_line(item.reason)}")
+        click.echo(f"    statdrill adjust {argument(store.folder)} {one_line(how)}")
     made = store.adjustments()
     click.echo("Adjustments:" if made else "No adjustments have been made.")
-    table((str(number), describe(each)) for number, each in made.items())
+    print_table((str(number), describe(each)) for number, each in made.items())
     if store.last_run.stale_results:
         regrade(assignment, "The results were out of date.")
 
@@ -166,7 +166,7 @@ def history(assignment: "Assignment", student: str) -> None:
     Example:
       statdrill adjust hw1 history s007
     """
-    from statdrill.results.review import typed
+    from statdrill.results.review import answers_on_a_line
 
     counted = assignment.marked(student).work.answers
     rows = assignment.store.submissions(student)
@@ -174,8 +174,9 @@ def history(assignment: "Assignment", student: str) -> None:
         at = f", {row.at.astimezone():%Y-%m-%d %H:%M}" if row.at else ""
         labels = ", ".join(label for label, each in counted.items() if each.number == row.number)
         fate = f"Counts for: {labels or 'nothing'}" if row.counts else f"Held. {row.held}"
-        click.echo(plain(f"Submission {row.number} ({row.place}{at})"))
-        click.echo(f"  {plain(typed(row))}\n  {'Discarded' if row.discarded else plain(fate)}")
+        click.echo(one_line(f"Submission {row.number} ({row.place}{at})"))
+        click.echo(f"  {one_line(answers_on_a_line(row))}")
+        click.echo("  Discarded" if row.discarded else f"  {one_line(fate)}")
     if not rows:
         click.echo("Nothing has been handed in.")
 

@@ -1,11 +1,11 @@
-"""`homework`."""
+"""The command `homework`."""
 
 from pathlib import Path
 
 import click
 
 from statdrill.cli import common
-from statdrill.errors import argument
+from statdrill.errors import argument, count_of
 
 
 @click.command()
@@ -51,9 +51,9 @@ def homework(
             encoding=encoding,
             progress=progress,
         )
-    common.notices(issued.notices)
+    common.print_notices(issued.notices)
     click.echo(
-        f"{issued.title}: {common.count(issued.papers, 'paper')}, {issued.added} of them new.\n"
+        f"{issued.title}: {count_of(issued.papers, 'paper')}, {issued.added} of them new.\n"
         f"  Give each student their own file from {out / printing.HANDOUTS}\n"
         f"  Keep to yourself the key and solutions in {out / 'instructor'}\n"
         f"  When answers come in: statdrill grade {argument(out)} ANSWERS"
