@@ -116,22 +116,22 @@ def _issue(
     progress: Progress | None,
     **options: Any,
 ) -> "Issued":
-    from statdrill.assignment.issuing import Request, issue
+    from statdrill.assignment.issuing import IssueRequest, issue
     from statdrill.authoring.bank import load_bank
     from statdrill.roster.enrolment import enrolled
 
     loaded, notices = load_bank(bank), list[str]()
     students = [] if roster is None else enrolled(roster, encoding, notices.append)
-    issued = issue(Request(loaded, kind, students, **options), Path(out), progress)
+    issued = issue(IssueRequest(loaded, kind, students, **options), Path(out), progress)
     return issued._replace(notices=notices + issued.notices)
 
 
 def _count(number: object, option: str) -> int:
-    from statdrill.roster.enrolment import counted
+    from statdrill.roster.enrolment import checked_count
 
     if isinstance(number, bool) or not isinstance(number, int):
         raise UserError(f"{option}: give a whole number. A list of students goes in `roster`.")
-    return counted(number, option)
+    return checked_count(number, option)
 
 
 def _formats(formats: str | Sequence[str] | None) -> list[str]:

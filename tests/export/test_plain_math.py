@@ -2,7 +2,7 @@
 
 import pytest
 
-from statdrill.export.wording import untypeset
+from statdrill.export.lms_html import untypeset
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from sample_class import (
     write,
 )
 from statdrill.errors import UserError
-from statdrill.intake.labels import label_of
+from statdrill.intake.part_headers import label_of
 from statdrill.roster.read import read_roster
 from statdrill.student import Student
 

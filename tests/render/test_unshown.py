@@ -8,7 +8,7 @@ import pytest
 import statdrill
 from statdrill.errors import UserError
 from statdrill.render import html, markdown
-from statdrill.render.pdf.text import markup
+from statdrill.render.pdf.from_markdown import markup
 
 
 @pytest.mark.parametrize(

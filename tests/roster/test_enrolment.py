@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from statdrill.errors import UserError
-from statdrill.roster.enrolment import enrolled, recognised
+from statdrill.roster.enrolment import enrolled, with_issued_ids
 from statdrill.student import Student
 
 
@@ -46,5 +46,5 @@ def test_anything_else_is_refused_clearly(roster, message):
 
 def test_a_paper_issued_to_a_name_with_its_address_stays_theirs():
     whole = "Ann Lee <a@x.edu>"
-    (student,), _ = recognised(enrolled([whole], None), [Student(whole, email=whole)])
+    (student,), _ = with_issued_ids(enrolled([whole], None), [Student(whole, email=whole)])
     assert student == Student(whole, "Ann Lee", "a@x.edu")

@@ -66,13 +66,16 @@ def total(terms: Iterable[tuple[str, str]]) -> str:
             continue
         body = factor if factor and size == "1" else f"{size} {factor}".rstrip()
         negative = size != digits
-        out += (" - " if negative else " + ") + body if out else "-" * negative + body
+        if out:
+            out += f" - {body}" if negative else f" + {body}"
+        else:
+            out = f"-{body}" if negative else body
     return out or "0"
 
 
 def formula(expr: Expr, symbols: Mapping[str, str]) -> str:
     """The expression in symbols."""
-    return _Printer({name: symbol(name, symbols) for name in names(expr)}, ()).print(expr)
+    return _LatexWriter({name: symbol(name, symbols) for name in names(expr)}, ()).print(expr)
 
 
 def working(
@@ -88,7 +91,7 @@ def working(
     A name that is not in `values` is a line's variable, and stays a symbol.
     """
     used = _names(expr)
-    plan = _plan(expr, tuple([(symbols.get(name), name in values) for name in used]))
+    plan = _stages(expr, tuple([(symbols.get(name), name in values) for name in used]))
     stages = [(left, True), (plan.symbolic, True), plan.numeric.fill(values)]
     if plan.operands:
         operands = {name: evaluate(operand, values) for name, operand in plan.operands}
@@ -104,7 +107,7 @@ def arithmetic(
     places: int,
 ) -> str:
     """`numbers = result`: the working with no symbol but a line's variable, and no step between."""
-    plan = _plan(expr, tuple([(symbols.get(name), name in values) for name in _names(expr)]))
+    plan = _stages(expr, tuple([(symbols.get(name), name in values) for name in _names(expr)]))
     return _chain([plan.numeric.fill(values)], result, places, plan.variable)
 
 
@@ -115,7 +118,9 @@ def _chain(stages: list[tuple[str, bool]], result: Sequence[Q], places: int, var
     was_exact = True
     for stage, exact in [*stages, (value(result, places, variable), ends)]:
         if stage and stage != last:
-            out += (" = " if exact and was_exact else r" \approx ") + stage if out else stage
+            if out:
+                out += " = " if exact and was_exact else r" \approx "
+            out += stage
             last, was_exact = stage, exact
     return out
 
@@ -145,7 +150,9 @@ class _Pattern(NamedTuple):
         return (self.layout % tuple(filled)).replace("{-0}", "{0}"), exact
 
 
-class _Plan(NamedTuple):
+class _Stages(NamedTuple):
+    """The stages of one expression's working, laid out once for all problems."""
+
     symbolic: str
     numeric: _Pattern
     operands: tuple[tuple[str, Expr], ...]
@@ -158,7 +165,7 @@ _names = lru_cache(maxsize=4096)(names)
 
 
 @lru_cache(maxsize=4096)
-def _plan(expr: Expr, facts: tuple[tuple[str | None, bool], ...]) -> _Plan:
+def _stages(expr: Expr, facts: tuple[tuple[str | None, bool], ...]) -> _Stages:
     known = dict(zip(_names(expr), facts, strict=True))
     symbols = {name: declared or symbol(name, {}) for name, (declared, _) in known.items()}
     free = [name for name, (_, has_value) in known.items() if not has_value]
@@ -166,11 +173,11 @@ def _plan(expr: Expr, facts: tuple[tuple[str | None, bool], ...]) -> _Plan:
     reduced = expr if free else _last_operation(expr, operands)
     if not any(isinstance(each, Node) and each.op != "neg" for each in operands.values()):
         operands, reduced = {}, expr
-    return _Plan(
-        _Printer(symbols, ()).print(expr),
-        _Printer(symbols, set(known) - set(free)).pattern(expr),
+    return _Stages(
+        _LatexWriter(symbols, ()).print(expr),
+        _LatexWriter(symbols, set(known) - set(free)).pattern(expr),
         tuple(operands.items()),
-        _Printer(symbols, {*operands, *known}).pattern(reduced),
+        _LatexWriter(symbols, {*operands, *known}).pattern(reduced),
         symbols[free[0]] if free else "x",
     )
 
@@ -190,7 +197,7 @@ def _last_operation(expr: Expr, operands: dict[str, Expr]) -> Expr:
     return Node(expr.op, tuple(args))
 
 
-class _Printer:
+class _LatexWriter:
     """Prints names as symbols, or as holes where they are `numbers`."""
 
     SUM, PRODUCT, POWER = 1, 2, 3

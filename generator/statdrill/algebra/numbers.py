@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import gmpy2
 
-from statdrill.errors import UserError
+from statdrill.errors import UserError, count_of
 
 if TYPE_CHECKING:
     from fractions import Fraction as Q
@@ -95,7 +95,7 @@ def to_places(places: int) -> str:
     """How far to round, as a prompt says it."""
     if not places:
         return "to the nearest whole number"
-    return f"to {places} decimal place{'s' * (places != 1)}"
+    return f"to {count_of(places, 'decimal place')}"
 
 
 def irrational(name: str) -> Callable[..., Q]:
@@ -111,9 +111,9 @@ def irrational(name: str) -> Callable[..., Q]:
 
 
 def without_noise(value: Q, size: Q) -> Q:
-    """The short decimal that `value` is but for the last of 48 digits of `size`, or else itself.
+    """The nearest short decimal if `value` differs from it only by rounding noise; else `value`.
 
-    So exp(log(1.5)) is 1.5 and rounds like it, and log(8) - 3 log(2) is 0.
+    Noise is judged beside `size`. So exp(log(1.5)) is 1.5, and log(8) - 3 log(2) is 0.
     """
     scaled = value * _FINEST
     nearest = round(scaled)
@@ -121,5 +121,5 @@ def without_noise(value: Q, size: Q) -> Q:
 
 
 def same(first: Q, second: Q) -> bool:
-    """Equal, but for the last digits of irrational steps."""
+    """Whether two numbers are equal, apart from the rounding noise of logs and roots."""
     return first == second or abs(first - second) * 10**30 <= 1 + abs(first)

@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeAlias
 
 from statdrill.algebra.numbers import ZERO, Q, exact
-from statdrill.errors import UserError, listed, located, suggest
+from statdrill.errors import UserError, listed, located, quoted, suggest
 from statdrill.intake.submission import Submission
 from statdrill.kinds import kind_of
 from statdrill.problem import Part, labelled, read_tolerance
@@ -32,7 +32,7 @@ from statdrill.results.marked_papers import (
     marked_paper,
     parts_of,
 )
-from statdrill.roster.identity import same_id
+from statdrill.roster.identity import comparable_id
 
 
 class ReadAs(NamedTuple):
@@ -111,7 +111,7 @@ def _read_as(store: Store, student: str, label: str, text: str) -> SettleAnswers
         )
     found = read(text, Prompt.of(each.part))
     if found.status != "read":
-        raise UserError(f"{listed([text])} cannot be read as an answer to {label}. {found.message}")
+        raise UserError(f"{quoted(text)} cannot be read as an answer to {label}. {found.message}")
     return SettleAnswers([_ruling(student, each, read_as=text)])
 
 
@@ -157,7 +157,7 @@ def _assign(store: Store, wanted: Assign) -> Assign:
         raise UserError(f"submission {number} names no student. Give their id after the number.")
     if version not in papers:
         raise UserError(f"say with --version which paper was sat. {suggest(version, papers)}")
-    return Assign(number, same_id(student), version)
+    return Assign(number, comparable_id(student), version)
 
 
 def _new_tolerance(store: Store, label: str, written: str) -> NewTolerance:
@@ -203,7 +203,7 @@ def _choose(store: Store, wanted: ChooseOption) -> ChooseOption:
     ]
     if lacking:
         raise UserError(
-            f"{listed([name])} is not exactly one option of {label} on the papers of"
+            f"{quoted(name)} is not exactly one option of {label} on the papers of"
             f" {listed(lacking)}. See `parts {label}`; or correct each with --paper, or drop it."
         )
     return ChooseOption(label, name, paper)
@@ -218,7 +218,7 @@ def _part_on_paper(store: Store, id: str, label: str, amended: bool) -> Part:
 def describe(adjustment: Adjustment) -> str:
     match adjustment:
         case SettleAnswers([Ruling(student, label, typed, _, str(text))]):
-            return f"read {student}'s {label}, {listed([typed])}, as {listed([text])}"
+            return f"read {student}'s {label}, {quoted(typed)}, as {quoted(text)}"
         case SettleAnswers([Ruling(student, label, _, _, _, given)]):
             return f"give {student} {points(given or ZERO)} for {label}"
         case SettleAnswers(rulings):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from statdrill.assignment.rereading import same_time, unchanged_answers
-from statdrill.errors import listed
+from statdrill.errors import quoted
 from statdrill.intake.submission import Submission
 from statdrill.record.submissions import counting_submissions
 from statdrill.record.terms import Account, Terms
@@ -47,7 +47,7 @@ def with_id_clash(row: Submission, history: Sequence[Submission]) -> Submission:
 def _other_person(other: Submission, row: Submission) -> str:
     """What suggests that `other` is from a different person, or ""."""
     if not same_name(other.name, row.name):
-        return f"the name {listed([other.name])}"
+        return f"the name {quoted(other.name)}"
     if other.version != row.version:
         return f"version {other.version}"
     if conflicts(other, row) and not (other.name and row.name) and not (other.at and row.at):

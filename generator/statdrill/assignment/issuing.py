@@ -27,7 +27,7 @@ from statdrill.record.store import RECORD, Store, pack
 from statdrill.record.terms import Terms
 from statdrill.render import html
 from statdrill.render.phrases import moment
-from statdrill.roster.enrolment import recognised
+from statdrill.roster.enrolment import with_issued_ids
 from statdrill.roster.file_names import file_stems
 from statdrill.settings import Settings
 from statdrill.student import Student
@@ -36,7 +36,7 @@ _DEFAULT_FORMAT = {"homework": "html", "exam": "pdf", "drill": "pdf"}
 _HOLDS = {"homework": "homework", "exam": "an exam", "drill": "drill booklets"}
 
 
-class Request(NamedTuple):
+class IssueRequest(NamedTuple):
     """What to issue: a paper for each of `students`, or else the lettered `versions`."""
 
     bank: Bank
@@ -59,21 +59,21 @@ class Issued(NamedTuple):
     notices: list[str]
 
 
-def issue(order: Request, folder: Path, progress: Progress | None = None) -> Issued:
-    for each in order.formats:
+def issue(request: IssueRequest, folder: Path, progress: Progress | None = None) -> Issued:
+    for each in request.formats:
         if each not in printing.FORMATS:
             raise UserError(f"there is no format '{each}'. {suggest(each, printing.FORMATS)}")
     with _prepared(folder), Assignment(folder, create=True) as assignment, assignment.locked():
         store = assignment.store
         first = not store.is_issued
-        plan = _new_plan(order, folder) if first else _updated_plan(order, store)
+        plan = _new_plan(request, folder) if first else _updated_plan(request, store)
         with Staging(store) as staging:
             # A first run is all or nothing. A later one must not keep the class server waiting.
             with store.transaction() if first else nullcontext():
                 with store.transaction():
                     store.plan = plan
-                    notices = _set_terms(assignment, order, first)
-                    added = _add_papers(store, order, notices)
+                    notices = _set_terms(assignment, request, first)
+                    added = _add_papers(store, request, notices)
                     printing.check_fonts(store)
                 printing.stage(store, staging, progress)
             edited = staging.publish()
@@ -87,26 +87,26 @@ def issue(order: Request, folder: Path, progress: Progress | None = None) -> Iss
     return Issued(folder, settings.title, papers, len(added), list(dict.fromkeys(notices)))
 
 
-def _new_plan(order: Request, folder: Path) -> Plan:
-    seed = secrets.token_hex(16) if order.seed is None else str(order.seed)
+def _new_plan(request: IssueRequest, folder: Path) -> Plan:
+    seed = secrets.token_hex(16) if request.seed is None else str(request.seed)
     for earlier in (printing.HANDOUTS, printing.DRILLS, "results/feedback"):
         if any((folder / earlier).glob("[!.]*")):
             raise _record_missing(folder, f"the files in {earlier}/")
-    problems = _digest(order.bank.entries)
+    problems = _digest(request.bank.entries)
     return Plan(
-        id=_digest([order.kind, seed, problems]),
-        kind=order.kind,
+        id=_digest([request.kind, seed, problems]),
+        kind=request.kind,
         seed=seed,
-        formats=list(dict.fromkeys(order.formats)) or [_DEFAULT_FORMAT[order.kind]],
+        formats=list(dict.fromkeys(request.formats)) or [_DEFAULT_FORMAT[request.kind]],
         problems=problems,
-        versions=bool(order.versions),
-        multiple_choice=order.multiple_choice,
+        versions=bool(request.versions),
+        multiple_choice=request.multiple_choice,
     )
 
 
-def _updated_plan(order: Request, store: Store) -> Plan:
-    """The stored plan with any new formats. An order for different work is refused."""
-    plan, bank = store.plan, order.bank
+def _updated_plan(request: IssueRequest, store: Store) -> Plan:
+    """The stored plan with any new formats. A request for different work is refused."""
+    plan, bank = store.plan, request.bank
     # A shipped bank changes between releases, which its user cannot undo.
     shipped = Path(bank.file).is_relative_to(library.SHIPPED / "banks")
     same_bank = plan.problems == _digest(bank.entries) or (
@@ -116,47 +116,47 @@ def _updated_plan(order: Request, store: Store) -> Plan:
     def refusal(complaint: str, other_fix: str = "") -> UserError:
         return UserError(
             f"{store.folder}: this folder {complaint}, and issued work never changes. "
-            f"To go on, {other_fix}give --out a new folder."
+            f"To go on, {other_fix}issue to a new folder."
         )
 
-    if plan.kind != order.kind:
+    if plan.kind != request.kind:
         raise refusal(f"holds {_HOLDS[plan.kind]}")
     if not same_bank:
         raise refusal("was issued with other problems", "use the bank as it was, or ")
-    if order.seed is not None and str(order.seed) != plan.seed:
-        raise refusal("was issued with another seed", "leave out --seed, or ")
-    if plan.versions != bool(order.versions):
+    if request.seed is not None and str(request.seed) != plan.seed:
+        raise refusal("was issued with another seed", "leave out the seed, or ")
+    if plan.versions != bool(request.versions):
         raise refusal("was issued in versions" if plan.versions else "was issued to a roster")
-    if plan.multiple_choice != order.multiple_choice:
+    if plan.multiple_choice != request.multiple_choice:
         how = "with" if plan.multiple_choice else "without"
-        raise refusal(f"was issued {how} --multiple-choice")
-    return replace(plan, formats=list(dict.fromkeys([*plan.formats, *order.formats])))
+        raise refusal(f"was issued {how} multiple choice")
+    return replace(plan, formats=list(dict.fromkeys([*plan.formats, *request.formats])))
 
 
-def _set_terms(assignment: Assignment, order: Request, first: bool) -> list[str]:
-    store, bank, now = assignment.store, order.bank.settings, datetime.now(UTC)
+def _set_terms(assignment: Assignment, request: IssueRequest, first: bool) -> list[str]:
+    store, bank, now = assignment.store, request.bank.settings, datetime.now(UTC)
     if first:
-        with located(f"{order.bank.file}: instructions"):
+        with located(f"{request.bank.file}: instructions"):
             html.check_text(bank.instructions)
         store.terms = Terms(bank, bank)
         store.last_run, store.instructor_secret = LastRun(MARKING_RULES), ""
     before = store.terms
     terms = before.with_bank(bank)
-    given = {name: value for name, value in order.settings.items() if value is not None}
+    given = {name: value for name, value in request.settings.items() if value is not None}
     settings = checked(msgspec.to_builtins(terms.settings) | given, Settings)
     assignment.set_terms(replace(terms, settings=settings), now)
     due = terms.deadline
-    if due and due < now and (first or due != before.deadline) and order.students:
+    if due and due < now and (first or due != before.deadline) and request.students:
         return [f"The deadline, {moment(due)}, has passed, so work handed in now is late."]
     return []
 
 
-def _add_papers(store: Store, order: Request, notices: list[str]) -> set[str]:
+def _add_papers(store: Store, request: IssueRequest, notices: list[str]) -> set[str]:
     """Add a paper for each student or version that has none yet. Returns their ids."""
     plan, stems = store.plan, store.file_stems()
-    students, renamed = recognised(order.students, store.students())
+    students, renamed = with_issued_ids(request.students, store.students())
     notices += renamed
-    papers: dict[str, Student | None] = dict.fromkeys(order.versions)
+    papers: dict[str, Student | None] = dict.fromkeys(request.versions)
     papers |= {student.id: student for student in students}
     added = file_stems([id for id in papers if id not in stems], stems.values())
     handouts = store.folder / printing.handout_folder(plan.kind)
@@ -165,7 +165,7 @@ def _add_papers(store: Store, order: Request, notices: list[str]) -> set[str]:
     if found:
         raise _record_missing(store.folder, f"{abridged(found, 5)} in {handouts.name}/")
     store.put_papers(papers, stems | added)
-    current = order.bank.recipes(plan.seed)
+    current = request.bank.recipes(plan.seed)
     recipes = store.recipes or current
     contents = [_content(each) for each in current]
     notices += [
@@ -174,7 +174,7 @@ def _add_papers(store: Store, order: Request, notices: list[str]) -> set[str]:
         if _content(old) not in contents
     ]
     if added:
-        with located(order.bank.file):
+        with located(request.bank.file):
             notices += _deal(store, recipes, list(added))
     return set(added)
 
@@ -207,7 +207,7 @@ def _deal(store: Store, recipes: list[Recipe], papers: list[str]) -> list[str]:
 def _record_missing(folder: Path, files: str) -> UserError:
     return UserError(
         f"{folder}: {RECORD.as_posix()} has no record of {files}, so new keys would not fit what "
-        "was handed out. Put back the latest instructor folder, or give --out a new folder."
+        "was handed out. Put back the latest instructor folder, or issue to a new folder."
     )
 
 
@@ -219,7 +219,7 @@ def _prepared(folder: Path) -> Iterator[None]:
     try:
         record.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise UserError(f"{folder}: {error.strerror}. Give --out a folder you can write.") from None
+        raise UserError(f"{folder}: {error.strerror}. Choose a folder you can write.") from None
     try:
         yield
     except BaseException:

@@ -40,11 +40,11 @@ def check_fonts(store: Store) -> None:
     students, paper = store.students(), store.first_paper()
 
     def probe(_: None) -> None:
-        from statdrill.render.pdf import engine, source, text
+        from statdrill.render.pdf import engine, from_markdown, source
 
         for each in students:
             with located(f"the name of {each.name} ({each.id})" if each.name else each.id):
-                engine.needs_system_fonts(text.quoted(f"{each.name} {each.id}"))
+                engine.needs_system_fonts(from_markdown.literal(f"{each.name} {each.id}"))
         with located("the title, instructions or problems"):
             engine.needs_system_fonts(source.of(paper, False) + source.of(paper, True))
 

@@ -11,8 +11,8 @@ MAX_DIGITS = 13
 """Both systems hold numbers in binary floating point, and Moodle allows 1e-14 of slack."""
 
 
-class Wrong(NamedTuple):
-    """The numbers in one box that show a known mistake."""
+class MistakeRange(NamedTuple):
+    """The interval of numbers in one box that shows a known mistake."""
 
     value: Q
     margin: Q
@@ -27,12 +27,12 @@ class Box(NamedTuple):
     low: Q
     high: Q
     points: Q
-    wrongs: list[Wrong]
-    """All apart from the right interval and from each other."""
+    mistakes: list[MistakeRange]
+    """None overlaps the right interval, or another."""
 
 
 def boxes(part: Part) -> list[Box]:
-    """A line's two boxes share its points equally. A choice has none."""
+    """A part's boxes. A line has two, which share its points equally, and a choice has none."""
     names = kind_of(part).lms_boxes()
     if not names:
         if len(part.options) < 2:
@@ -50,18 +50,18 @@ def boxes(part: Part) -> list[Box]:
             part.low[index],
             part.high[index],
             part.points / len(names),
-            _wrongs(part, index),
+            _mistake_ranges(part, index),
         )
         for index, name in enumerate(names)
     ]
 
 
-def _wrongs(part: Part, index: int) -> list[Wrong]:
+def _mistake_ranges(part: Part, index: int) -> list[MistakeRange]:
     def numbers_off(mistake: Mistake) -> int:
         return sum(a != b for a, b in zip(mistake.value, part.key, strict=True))
 
     taken = [(part.low[index], part.high[index])]
-    wrongs = []
+    mistakes = []
     # Several wrong lines may share a slope: the likeliest is the one with nothing else wrong.
     for mistake in sorted(part.mistakes, key=numbers_off):
         exact = mistake.value[index]
@@ -71,5 +71,5 @@ def _wrongs(part: Part, index: int) -> list[Wrong]:
             margin += unit(places)
         if all(value + margin < low or high < value - margin for low, high in taken):
             taken.append((value - margin, value + margin))
-            wrongs.append(Wrong(value, margin, mistake))
-    return wrongs
+            mistakes.append(MistakeRange(value, margin, mistake))
+    return mistakes

@@ -1,4 +1,4 @@
-"""Canvas quizzes. No item holds two numbers, and nothing ties one group's draw to another's."""
+"""Canvas quizzes. A question there takes one number, and each group draws its question alone."""
 
 import io
 import zipfile
@@ -13,9 +13,9 @@ from statdrill.algebra.expression import names
 from statdrill.algebra.numbers import HALF, ZERO, Q, rounded, unit
 from statdrill.algebra.syntax import parse
 from statdrill.errors import UserError, located
-from statdrill.export import qti, wording
+from statdrill.export import lms_html, qti
 from statdrill.export.boxes import Box, boxes
-from statdrill.export.quiz import Package, Quiz, Version, place
+from statdrill.export.quiz import Package, ProblemVersion, Quiz, place
 from statdrill.kinds import kind_of
 from statdrill.problem import Part, Problem, letter
 from statdrill.render import phrases
@@ -29,7 +29,7 @@ _SCALES = (0, 3, 6)
 _IMPORT = "In the course's Settings, choose Import Course Content, then QTI .zip file; upload it."
 
 
-class Item(NamedTuple):
+class _QuizItem(NamedTuple):
     label: str
     """1a; or 1c_1 and 1c_2 for the two numbers of a line."""
     title: str
@@ -40,7 +40,7 @@ class Item(NamedTuple):
 def write(quiz: Quiz) -> Package:
     """One quiz, which draws each of its questions from a group of its own."""
     ident, pictures = f"q{quiz.id}", dict[str, bytes]()
-    groups: dict[str, list[Item]] = defaultdict(list)
+    groups: dict[str, list[_QuizItem]] = defaultdict(list)
     for version in quiz.versions:
         with located(place(version)):
             for item in _items(ident, version, _figure(version, pictures), alone=True):
@@ -54,13 +54,13 @@ def write(quiz: Quiz) -> Package:
     meta = _meta(quiz.settings, total, notice)
     files = qti.assessment(ident, quiz.settings.title, chain.from_iterable(sections), meta)
     steps = [_IMPORT, f'Under Quizzes, open "{quiz.settings.title}", set its dates and publish it.']
-    return Package(_zip(ident, [ident], files, pictures), steps + _release(quiz.settings))
+    return Package(_zip(ident, [ident], files, pictures), steps + _release_steps(quiz.settings))
 
 
 def write_versions(quiz: Quiz) -> Package:
     """A quiz for each version, in which a problem's parts share its numbers."""
     ident, pictures = f"q{quiz.id}", dict[str, bytes]()
-    papers: dict[str, list[Item]] = defaultdict(list)
+    papers: dict[str, list[_QuizItem]] = defaultdict(list)
     for version in quiz.versions:
         with located(place(version)):
             papers[version.name] += _items(ident, version, _figure(version, pictures), alone=False)
@@ -75,56 +75,64 @@ def write_versions(quiz: Quiz) -> Package:
         "or section. Then set its dates and publish it.",
     ]
     content = _zip(ident, [f"{ident}_v{name}" for name in papers], files, pictures)
-    return Package(content, steps + _release(quiz.settings))
+    return Package(content, steps + _release_steps(quiz.settings))
 
 
-def _items(quiz: str, version: Version, figure: str, alone: bool) -> Iterator[Item]:
+def _items(quiz: str, version: ProblemVersion, figure: str, alone: bool) -> Iterator[_QuizItem]:
+    """A problem's questions. If `alone`, each is drawn by itself, so it repeats the stem."""
     problem, number = version.problem, version.number
     ident = f"{quiz}_v{version.name}_"
-    stem, setup = wording.text(problem.stem), wording.text(problem.setup)
+    stem, setup = lms_html.text(problem.stem), lms_html.text(problem.setup)
     if not alone:
         title = f"Problem {number}"
-        html = f"<h3>{title}: {wording.plain(problem.title)}</h3>{stem}"
-        yield Item(str(number), title, ZERO, qti.passage(f"{ident}{number}", title, _fit(html)))
+        html = f"<h3>{title}: {lms_html.escaped(problem.title)}</h3>{stem}"
+        yield _QuizItem(
+            str(number), title, ZERO, qti.passage(f"{ident}{number}", title, _within_limit(html))
+        )
     for index, part in enumerate(problem.parts):
         label = f"{number}{letter(index)}"
-        solution = wording.text(phrases.worked(part))
+        solution = lms_html.text(phrases.worked(part))
         if alone:
             solution = setup + _earlier_answers(problem, part) + solution + figure
         else:
-            solution = setup * (index == 0) + solution + figure * (part is problem.parts[-1])
+            solution = setup + solution if index == 0 else solution
+            solution += figure if part is problem.parts[-1] else ""
         own: list[Box | None] = [*boxes(part)] or [None]
         for position, box in enumerate(own, 1):
             name, title = label, f"Problem {label}"
             if box and box.coefficient:
                 name, title = f"{label}_{position}", f"{title}, {box.coefficient.split()[0]}"
-            ask = wording.prompt(part, box.coefficient if box else "")
+            ask = lms_html.prompt(part, box.coefficient if box else "")
             if alone:
-                html = stem + _earlier_questions(problem, index) + wording.led("Question.", ask)
+                html = (
+                    stem + _earlier_questions(problem, index) + lms_html.with_lead("Question.", ask)
+                )
             else:
-                html = wording.led(f"({letter(index)})", ask)
+                html = lms_html.with_lead(f"({letter(index)})", ask)
             worth = box.points if box else part.points
             head = (ident + name, f"{title}, version {version.name}", worth)
             with located(f"parts.{part.name}"):
                 if box:
                     scale, low, high = _range(part, box)
-                    html = _fit(html + _how_to_type(scale))
+                    html = _within_limit(html + _how_to_type(scale))
                     xml = qti.number(*head, html, solution, low, high)
                 else:
-                    options = wording.options(part)
-                    xml = qti.choice(*head, _fit(html), solution, options, int(part.key[0]))
-            yield Item(name, title, worth, xml)
+                    options = lms_html.options(part)
+                    xml = qti.choice(
+                        *head, _within_limit(html), solution, options, int(part.key[0])
+                    )
+            yield _QuizItem(name, title, worth, xml)
 
 
 def _range(part: Part, box: Box) -> tuple[int, Q, Q]:
-    """The least multiplier with which rounded entries still tell right from wrong; its range."""
+    """What to multiply the answer by so that Canvas can mark it, and the range then accepted."""
     step = unit(ENTRY_PLACES)
     for digits in _SCALES:
         scale = 10**digits
         # Where the ends round to. An end half way goes inwards, or a whole wrong step would pass.
         low = (box.low * scale / step + HALF) // 1 * step
         high = -((HALF - box.high * scale / step) // 1) * step
-        mistakes = [rounded(wrong.value * scale, ENTRY_PLACES) for wrong in box.wrongs]
+        mistakes = [rounded(wrong.value * scale, ENTRY_PLACES) for wrong in box.mistakes]
         if (
             part.places <= ENTRY_PLACES + digits
             and low <= rounded(box.key * scale, ENTRY_PLACES) <= high
@@ -139,19 +147,19 @@ def _range(part: Part, box: Box) -> tuple[int, Q, Q]:
 
 def _how_to_type(scale: int) -> str:
     if scale == 1:
-        return wording.HOW_TO_TYPE
+        return lms_html.HOW_TO_TYPE
     return (
         f"<p><strong>Multiply that answer by {scale:,} and type the result,</strong> because "
-        f"Canvas keeps only {ENTRY_PLACES} decimals.</p>{wording.HOW_TO_TYPE}"
+        f"Canvas keeps only {ENTRY_PLACES} decimals.</p>{lms_html.HOW_TO_TYPE}"
     )
 
 
 def _earlier_questions(problem: Problem, index: int) -> str:
-    """A part may speak of "that cell" or "part (a)". This shows no more than a handout does."""
+    """The parts before this one, since it may speak of "that cell" or "part (a)"."""
     if not index:
         return ""
     asks = "".join(
-        wording.led(f"({letter(each)})", wording.text(problem.parts[each].ask))
+        lms_html.with_lead(f"({letter(each)})", lms_html.text(problem.parts[each].ask))
         for each in range(index)
     )
     summary = "<summary>What led up to this question (not to be answered here)</summary>"
@@ -162,7 +170,7 @@ def _earlier_answers(problem: Problem, part: Part) -> str:
     """The answers to other parts that this part's working starts from."""
     used = _names(part.routes)
     found = [
-        wording.text(each.ask) + wording.text(rf"Answer: \({_key_in_latex(each)}\)")
+        lms_html.text(each.ask) + lms_html.text(rf"Answer: \({_key_in_latex(each)}\)")
         for each in problem.parts
         if not used.isdisjoint(each.slots)
     ]
@@ -180,7 +188,8 @@ def _names(routes: tuple[str, ...]) -> frozenset[str]:
     return frozenset(name for route in routes for name in names(parse(route)))
 
 
-def _fit(html: str) -> str:
+def _within_limit(html: str) -> str:
+    """The HTML, refused if it is too long for Canvas."""
     if len(html) > MAX_TEXT:
         raise UserError(
             f"Canvas takes {MAX_TEXT} characters of HTML in a question, and this has {len(html)}. "
@@ -189,18 +198,18 @@ def _fit(html: str) -> str:
     return html
 
 
-def _figure(version: Version, pictures: dict[str, bytes]) -> str:
+def _figure(version: ProblemVersion, pictures: dict[str, bytes]) -> str:
     if not (version.png and version.problem.plot):
         return ""
     # A plot gives answers away, so its name must not be guessable.
     path = f"plots/{sha256(version.png).hexdigest()[:20]}.png"
     pictures[path] = version.png
-    return wording.figure(version.problem.plot, f"%24IMS-CC-FILEBASE%24/{path}")
+    return lms_html.figure(version.problem.plot, f"%24IMS-CC-FILEBASE%24/{path}")
 
 
 def _meta(settings: Settings, total: Q, notice: str) -> dict[str, str]:
     meta = {
-        "description": wording.text(settings.instructions) + notice,
+        "description": lms_html.text(settings.instructions) + notice,
         "shuffle_answers": "false",
         "scoring_policy": "keep_highest",
         "hide_results": "always" if settings.solutions != "submit" else "until_after_last_attempt",
@@ -213,7 +222,7 @@ def _meta(settings: Settings, total: Q, notice: str) -> dict[str, str]:
     return meta | ({"time_limit": str(settings.minutes)} if settings.minutes else {})
 
 
-def _release(settings: Settings) -> list[str]:
+def _release_steps(settings: Settings) -> list[str]:
     if settings.solutions == "submit":
         return []
     return [

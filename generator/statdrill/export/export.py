@@ -14,8 +14,8 @@ from statdrill.drawing.class_set import ClassSet, class_sets
 from statdrill.errors import UserError, located, suggest
 from statdrill.export import canvas, moodle
 from statdrill.export.pictures import png
-from statdrill.export.quiz import Package, Quiz, Version
-from statdrill.parallel import batches, spread
+from statdrill.export.quiz import Package, ProblemVersion, Quiz
+from statdrill.parallel import Progress, batches, spread
 from statdrill.problem import encode
 from statdrill.record.store import pack, unpack
 from statdrill.tables.write import write_whole
@@ -59,7 +59,7 @@ def export(
     seed: str | int | None = None,
     quiz_per_version: bool = False,
     plots: bool = True,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Exported:
     """Write `versions` versions of each of the bank's problems for "moodle" or "canvas"."""
     if lms not in _SYSTEMS:
@@ -84,29 +84,32 @@ def export(
     try:
         write_whole(file, package.content)
     except OSError as error:
-        raise UserError(f"{file}: {error.strerror}. Give --out a file you can write.") from None
+        raise UserError(f"{file}: {error.strerror}. Choose a file you can write.") from None
     notices += dict.fromkeys(dealt.notice for dealt in sets if dealt.notice)
-    if (megabytes := len(package.content) / 1e6) > system.megabytes:
+    megabytes = len(package.content) / 1e6
+    if megabytes > system.megabytes:
+        fix = "export fewer versions, or add --no-plots" if plots else "export fewer versions"
         notices.append(
             f"{file} is {megabytes:.0f} MB, more than many {lms.title()} sites allow. If yours "
-            f"refuses it, export fewer versions{', or add --no-plots' * plots}."
+            f"refuses it, {fix}."
         )
     title = loaded.settings.title
     return Exported(file, title, len(recipes), versions, seed, package.steps, notices)
 
 
 def _check_name(file: Path, lms: str, suffix: str) -> list[str]:
+    """Refuse a file name that would do harm. Returns a notice if the LMS would refuse it."""
     if file.is_dir():
-        raise UserError(f"{file}: this is a folder. Give --out a file, such as quiz{suffix}.")
+        raise UserError(f"{file}: this is a folder. Name a file, such as quiz{suffix}.")
     if file.suffix.lower() == suffix:
         return []
     if file.exists():
-        raise UserError(f"{file}: this file would be lost. Give --out a name ending in {suffix}.")
+        raise UserError(f"{file}: this file would be lost. Choose a name ending in {suffix}.")
     return [f"{lms.title()} expects a name that ends in {suffix}; rename {file} to upload it."]
 
 
 def _identify(terms: object, sets: Sequence[ClassSet[bytes]]) -> str:
-    """Canvas overwrites a quiz that has the same identifiers, so they follow the whole content."""
+    """A digest of the whole export, since Canvas overwrites a quiz that has the same id."""
     digest = sha256(encode(msgspec.to_builtins(terms)))
     for dealt in sets:
         for *_, packed in dealt.versions:
@@ -115,8 +118,8 @@ def _identify(terms: object, sets: Sequence[ClassSet[bytes]]) -> str:
 
 
 def _versions(
-    sets: Sequence[ClassSet[bytes]], plots: bool, progress: Callable[[int, int], None] | None
-) -> Iterator[Version]:
+    sets: Sequence[ClassSet[bytes]], plots: bool, progress: Progress | None
+) -> Iterator[ProblemVersion]:
     rows = [(number, name, packed) for dealt in sets for name, number, _, packed in dealt.versions]
 
     def paint(row: tuple[int, str, bytes]) -> bytes | None:
@@ -128,6 +131,6 @@ def _versions(
     )
     for done, (row, picture) in enumerate(zip(rows, chain.from_iterable(painted), strict=True), 1):
         number, name, packed = row
-        yield Version(number, name, unpack(packed), picture)
+        yield ProblemVersion(number, name, unpack(packed), picture)
         if progress and done % _BATCH == 0:
             progress(done, len(rows))

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from statdrill.algebra.numbers import MAX_PLACES, ZERO, Q, decimal
 from statdrill.errors import UserError, located
-from statdrill.export import wording
+from statdrill.export import lms_html
 from statdrill.export.boxes import Box, boxes
-from statdrill.export.quiz import Package, Quiz, Version, place
+from statdrill.export.quiz import Package, ProblemVersion, Quiz, place
 from statdrill.problem import Part, letter
 from statdrill.render import phrases
 from statdrill.settings import Settings
@@ -18,7 +18,7 @@ from statdrill.settings import Settings
 MAX_WEIGHT = 99_999
 """The largest mark that Moodle's database holds."""
 _WIDENER = "%0%-999999999999#Not correct."
-"""A box is as wide as its longest answer, so this one keeps the width from telling the key's."""
+"""A long wrong answer. A box is as wide as its longest answer, which must not be the key."""
 _LOOKS_LIKE_CLOZE = re.compile(r"\{(?=#|\d*:)")
 _NAME_LENGTH = 200
 
@@ -35,7 +35,7 @@ def write(quiz: Quiz) -> Package:
         if version.number not in marks:
             marks[version.number] = f"{name}: {phrases.score(phrases.worth(problem))}"
             total += phrases.worth(problem)
-            path = wording.plain("/".join(each.replace("/", "//") for each in (top, name)))
+            path = lms_html.escaped("/".join(each.replace("/", "//") for each in (top, name)))
             category = f"<category><text>{path}</text></category>"
             out.append(f'<question type="category">{category}</question>\n'.encode())
         with located(place(version)):
@@ -54,32 +54,34 @@ def write(quiz: Quiz) -> Package:
 
 
 def _terms(settings: Settings) -> str:
-    """Left alone, Moodle allows any number of attempts, and counts the best."""
+    """The step that sets attempts and time. By default Moodle allows any number of attempts."""
     step = f"In the quiz's settings, set Attempts allowed (under Grade) to {settings.tries or 1}"
     if settings.minutes:
         step += f", and Time limit (under Timing) to {settings.minutes} minutes"
     return step + "."
 
 
-def _question(version: Version, name: str) -> str:
+def _question(version: ProblemVersion, name: str) -> str:
     problem = version.problem
-    solution = [wording.text(problem.setup)]
+    solution = [lms_html.text(problem.setup)]
     for index, part in enumerate(problem.parts):
-        solution.append(wording.led(f"({letter(index)})", wording.text(phrases.worked(part))))
+        solution.append(
+            lms_html.with_lead(f"({letter(index)})", lms_html.text(phrases.worked(part)))
+        )
     file = ""
     if version.png and problem.plot:
-        solution.append(wording.figure(problem.plot, "@@PLUGINFILE@@/plot.png"))
+        solution.append(lms_html.figure(problem.plot, "@@PLUGINFILE@@/plot.png"))
         picture = b64encode(version.png).decode()
         file = f'<file name="plot.png" path="/" encoding="base64">{picture}</file>'
     return (
-        f'<question type="cloze">\n<name><text>{wording.plain(name)}</text></name>\n'
+        f'<question type="cloze">\n<name><text>{lms_html.escaped(name)}</text></name>\n'
         f'<questiontext format="html">{_field("".join(_asked(version)))}</questiontext>\n'
         f'<generalfeedback format="html">{_field("".join(solution))}{file}</generalfeedback>\n'
         "</question>\n"
     )
 
 
-def _asked(version: Version) -> Iterator[str]:
+def _asked(version: ProblemVersion) -> Iterator[str]:
     parts = version.problem.parts
     fields = [boxes(part) for part in parts]
     points = [
@@ -89,27 +91,27 @@ def _asked(version: Version) -> Iterator[str]:
     ]
     whole = _weights(tuple(points))
     weights = iter(whole)
-    yield _outside(wording.text(version.problem.stem))
+    yield _outside(lms_html.text(version.problem.stem))
     if any(fields):
-        yield wording.HOW_TO_TYPE
+        yield lms_html.HOW_TO_TYPE
     if any(points) and whole != points:
         yield (
             f"<p><em>This problem is worth {phrases.points(sum(points, ZERO))}. Moodle divides "
             f"that into {sum(whole)} equal shares, and shows each answer's mark in shares.</em></p>"
         )
     for index, (part, own) in enumerate(zip(parts, fields, strict=True)):
-        yield _outside(wording.led(f"({letter(index)})", wording.prompt(part)))
+        yield _outside(lms_html.with_lead(f"({letter(index)})", lms_html.prompt(part)))
         if not own:
             yield f"<div>{_choice(part, next(weights))}</div>"
         for box in own:
-            before = f"{wording.inline(box.coefficient).capitalize()}: " if box.coefficient else ""
-            after = f" {wording.inline(part.unit)}" if part.unit and not before else ""
+            before = f"{lms_html.inline(box.coefficient).capitalize()}: " if box.coefficient else ""
+            after = f" {lms_html.inline(part.unit)}" if part.unit and not before else ""
             yield f"<p>{before}{_number(box, next(weights))}{_outside(after)}</p>"
 
 
 @lru_cache(maxsize=256)
 def _weights(points: Sequence[Q]) -> list[int]:
-    """Whole numbers in proportion: Moodle prints a part with any other weight, key and all."""
+    """Whole numbers in proportion to the points. With any other weight, Moodle shows the key."""
     if not any(points):
         return [1] * len(points)
     scale = math.lcm(*[int(each.denominator) for each in points])
@@ -133,8 +135,8 @@ def _number(box: Box, weight: int) -> str:
         answers.append(f"={_within((box.low + box.high) / 2, (box.high - box.low) / 2)}")
     # This feedback is shown in a pop-up, which MathJax does not reach.
     answers += [
-        f"%0%{_within(value, margin)}#{_inside(wording.untypeset(wording.feedback(mistake)))}"
-        for value, margin, mistake in box.wrongs
+        f"%0%{_within(value, margin)}#{_inside(lms_html.untypeset(lms_html.feedback(mistake)))}"
+        for value, margin, mistake in box.mistakes
     ]
     return f"{{{weight}:NUMERICAL:{'~'.join(answers)}~{_WIDENER}}}"
 
@@ -144,23 +146,24 @@ def _within(value: Q, margin: Q) -> str:
 
 
 def _choice(part: Part, weight: int) -> str:
-    """Radio buttons, since a drop-down shows no math; not shuffled, since each version is."""
+    """A choice as radio buttons, since a drop-down shows no math. It is shuffled already."""
     answers = [
         ("=" if index == part.key[0] else "%0%")
         + _inside(option)
         + (f"#{_inside(feedback)}" if feedback else "")
-        for index, (option, feedback) in enumerate(wording.options(part))
+        for index, (option, feedback) in enumerate(lms_html.options(part))
     ]
     return f"{{{weight}:MULTICHOICE_V:{'~'.join(answers)}}}"
 
 
 def _outside(html: str) -> str:
+    """HTML outside an answer field, escaped so that none of it starts one."""
     return _LOOKS_LIKE_CLOZE.sub("&#123;", html)
 
 
 @lru_cache(maxsize=2048)
 def _inside(html: str) -> str:
-    """HTML within a part. The importer decodes entities once, then drops the backslashes."""
+    """HTML inside an answer field. The importer decodes entities once, then drops backslashes."""
     html = html.replace("&", "&amp;").replace("}", r"\}").replace("#", r"\#")
     # Some releases take the # of "&#126;" for the start of feedback. The browser decodes this.
     html = html.replace("~", r"&amp;\#126;")

@@ -12,7 +12,7 @@ _PIXELS_PER_INCH = 72
 
 
 def png(plot: Plot) -> bytes:
-    """Threads may call this at once."""
+    """The plot as a picture. Threads may call this at once."""
     from statdrill.render.pdf.engine import compiler
 
     picture = compiler(system=True).compile(

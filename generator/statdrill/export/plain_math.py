@@ -5,11 +5,10 @@ import unicodedata
 from html import escape, unescape
 from xml.etree.ElementTree import Element, fromstring
 
-from statdrill.render.markup import mathml
+from statdrill.render.markup import INVISIBLE_OPERATORS, mathml
 
 _SPACED = frozenset("+−=≈≠<>≤≥×±∼→")
 _ONE_TERM = re.compile(r"[\w.]+")
-_INVISIBLE = dict.fromkeys(range(0x2061, 0x2065))
 _ACCENTS = {
     "^": "\u0302",
     "ˆ": "\u0302",
@@ -54,7 +53,7 @@ def _written(node: Element) -> str:
         # "log p" needs a space, and "log(p)" none.
         elif node[at - 1].text == "\u2061" and inner[at][:1].isalnum():
             inner[at] = f" {inner[at]}"
-    return escape(node.text or "", quote=False).translate(_INVISIBLE) + "".join(inner)
+    return escape(node.text or "", quote=False).translate(INVISIBLE_OPERATORS) + "".join(inner)
 
 
 def _is_accent(mark: str) -> bool:

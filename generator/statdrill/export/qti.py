@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from statdrill.algebra.numbers import Q, decimal, rounded
-from statdrill.export.wording import plain
+from statdrill.export.lms_html import escaped
 
 _HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _OUTCOMES = (
@@ -60,7 +60,7 @@ def choice(
 
 def pick_one(ident: str, title: str, worth: Q, items: Iterable[str]) -> list[str]:
     head = (
-        f'<section ident="{ident}" title="{plain(title)}"><selection_ordering><selection>'
+        f'<section ident="{ident}" title="{escaped(title)}"><selection_ordering><selection>'
         "<selection_number>1</selection_number><selection_extension>"
         f"<points_per_item>{points(worth)}</points_per_item>"
         "</selection_extension></selection></selection_ordering>\n"
@@ -79,13 +79,14 @@ def assessment(
     return {
         f"{ident}/{ident}.xml": [
             f'{_HEAD}<questestinterop xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2">',
-            f'<assessment ident="{ident}" title="{plain(title)}"><section ident="root_section">\n',
+            f'<assessment ident="{ident}" title="{escaped(title)}">',
+            '<section ident="root_section">\n',
             *contents,
             "</section></assessment></questestinterop>\n",
         ],
         f"{ident}/assessment_meta.xml": [
             f'{_HEAD}<quiz identifier="{ident}" xmlns="http://canvas.instructure.com/xsd/cccv1p0">',
-            f"<title>{plain(title)}</title>{terms}</quiz>\n",
+            f"<title>{escaped(title)}</title>{terms}</quiz>\n",
         ],
     }
 
@@ -118,7 +119,7 @@ def _item(ident: str, title: str, kind: str, worth: Q, body: str) -> str:
         for label, entry in (("question_type", kind), ("points_possible", points(worth)))
     )
     return (
-        f'<item ident="{ident}" title="{plain(title)}">'
+        f'<item ident="{ident}" title="{escaped(title)}">'
         f"<itemmetadata><qtimetadata>{fields}</qtimetadata></itemmetadata>{body}</item>\n"
     )
 

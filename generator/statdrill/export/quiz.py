@@ -7,7 +7,7 @@ from statdrill.problem import Problem
 from statdrill.settings import Settings
 
 
-class Version(NamedTuple):
+class ProblemVersion(NamedTuple):
     """One problem with one set of numbers."""
 
     number: int
@@ -22,8 +22,8 @@ class Quiz(NamedTuple):
     id: str
     """Hexadecimal, and the same only for the same export."""
     settings: Settings
-    versions: Iterable[Version]
-    """All those of the first problem, then all those of the second. It can be read once."""
+    versions: Iterable[ProblemVersion]
+    """Every version of the first problem, then of the second, and so on. It can be read once."""
 
 
 class Package(NamedTuple):
@@ -32,6 +32,6 @@ class Package(NamedTuple):
     """What the instructor does next, in the LMS."""
 
 
-def place(version: Version) -> str:
-    """Where a refusal points."""
+def place(version: ProblemVersion) -> str:
+    """The problem, as an error message names it."""
     return f"problem {version.number} ({version.problem.template})"

@@ -12,8 +12,10 @@ def check_day_and_month(intake: Intake) -> None:
     """Refuse dates whose reading decides which answer counts; give notice of the rest."""
     submissions = [work for work in intake.submissions if not work.reason]
     otherwise = {at: work.at_otherwise for at, work in enumerate(submissions) if work.at_otherwise}
+    if not otherwise:
+        return
     times: dict[str, dict[int, datetime]] = defaultdict(dict)
-    for position, submission in enumerate(submissions if otherwise else ()):
+    for position, submission in enumerate(submissions):
         if submission.at:
             times[submission.student][position] = submission.at
     notices: dict[str, str] = {}

@@ -7,10 +7,10 @@ from functools import cache
 from itertools import pairwise
 
 from statdrill.errors import UserError, abridged, listed
-from statdrill.intake.attempts import AnswerRow
-from statdrill.intake.labels import QUESTION, label_of
 from statdrill.intake.layout import Layout
 from statdrill.intake.moodle_gaps import Gap, gap_count, gaps_in
+from statdrill.intake.part_headers import QUESTION, label_of
+from statdrill.intake.row_order import AnswerRow
 from statdrill.intake.submission import Submission
 from statdrill.roster.identity import identity_of
 from statdrill.tables.damage import damage, suspicion
@@ -20,7 +20,7 @@ from statdrill.tables.timestamps import read_times
 
 _PLAIN_NUMBER = re.compile(r"-?\d{1,4}(\.\d+)?")
 _NO = ("false", "0", "no", "falsch", "faux", "falso", "onwaar")
-_TRIALS = ("preview", "test")
+_TEST_CHANNELS = ("preview", "test")
 """Qualtrics' channels for the author's own responses."""
 _WORDING = re.compile(rf"(?:{QUESTION})\s?(\d+)", re.IGNORECASE)
 _OTHER_GAPS = "The question does not have one gap for each part, so this may answer another part."
@@ -43,11 +43,15 @@ class AnswerTable:
         self.notify = notify
         self.label_of = cache(lambda text: label_of(text, labels))
         self.identity = identity_columns(layout.roles)
-        self.trials = [row.number for row in layout.rows if self._cell(row, "channel") in _TRIALS]
-        self.rows = [row for row in layout.rows if self._cell(row, "channel") not in _TRIALS]
+        self.test_rows = [
+            row.number for row in layout.rows if self._cell(row, "channel") in _TEST_CHANNELS
+        ]
+        self.rows = [row for row in layout.rows if self._cell(row, "channel") not in _TEST_CHANNELS]
         self.answer_times = layout.answer_times
-        self.ends = [time for row in self.rows for time in self._time_cells(row)]
-        self.times = read_times([*self.ends, *(self._cell(row, "started") for row in self.rows)])
+        self.end_times = [time for row in self.rows for time in self._time_cells(row)]
+        self.times = read_times(
+            [*self.end_times, *(self._cell(row, "started") for row in self.rows)]
+        )
         widths = Counter(len(row.cells) for row in layout.rows)
         self.usual_width = max(widths, key=lambda width: (widths[width], -width), default=0)
         self.unknown: dict[str, None] = {}
@@ -69,16 +73,18 @@ class AnswerTable:
             self.notify(f"{problem}, so those answers were not read. {fix}")
         if unknown := self.layout.unread_headers():
             self.notify(f"these columns name no part and were not read: {listed(unknown)}.")
-        if unread := [text for text in self.ends if not self.times.at[text] and text != "-"]:
+        if unread := [text for text in self.end_times if not self.times.at[text] and text != "-"]:
             self.notify(
                 f"cannot read the time {listed(unread[:3])}, so such rows have none."
                 " Write times like 2027-02-03 14:05."
             )
-        if rows := abridged([str(number) for number in self.trials]):
+        if self.test_rows:
+            rows = abridged([str(number) for number in self.test_rows])
             self.notify(f"previews and test responses were not read: row {rows}.")
         return attempts
 
     def _wide(self) -> Iterator[AnswerRow]:
+        """Read a table that has a row for each student."""
         for row in self.rows:
             if self.layout.responses or any(map(row.cell, self.layout.parts)):
                 attempt = self._attempt(row)
@@ -89,6 +95,7 @@ class AnswerTable:
                 yield attempt
 
     def _long(self) -> Iterator[AnswerRow]:
+        """Read a table that has a row for each answer."""
         roles = self.layout.roles
         part, answer = roles["part"][0], roles["answer"][0]
         shared = [*self.identity, *roles.get("version", ()), *roles.get("time", ())]
@@ -101,11 +108,12 @@ class AnswerTable:
                 continue
             key = tuple(map(row.cell, shared))
             attempt = latest.get(key)
-            if self._is_shifted(row):
-                yield (attempt := self._attempt(row))
-            elif attempt is None or label in attempt.work.answers:
-                yield (attempt := self._attempt(row))
-                latest[key] = attempt
+            shifted = self._is_shifted(row)
+            if shifted or attempt is None or label in attempt.work.answers:
+                attempt = self._attempt(row)
+                yield attempt
+                if not shifted:
+                    latest[key] = attempt
             self._take(attempt.work, label, row, answer)
 
     def _attempt(self, row: Row) -> AnswerRow:
@@ -151,6 +159,7 @@ class AnswerTable:
         return any(row.cells[width:]) or (split and len(row.cells) > self.usual_width)
 
     def _take(self, work: Submission, label: str, row: Row, column: int) -> None:
+        """Put a cell's answer into `work`, noting any damage."""
         if not (text := row.cell(column)):
             return
         if work.answers.setdefault(label, text) != text:

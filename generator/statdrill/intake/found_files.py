@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 from zipfile import ZipFile
 
-from statdrill.errors import UserError, listed, located
+from statdrill.errors import UserError, listed, located, printable
 from statdrill.problem import Record
 from statdrill.tables.text import MAX_FILE_BYTES, MEGABYTE, opened, read_all
 from statdrill.tables.zips import EMPTY_ZIP, ZIP, ZIP_ERRORS, is_workbook, open_zip, read_member
@@ -40,7 +40,7 @@ class FoundFile(Record, frozen=True):
 def files_in(path: Path, notify: Callable[[str], None]) -> Iterator[FoundFile]:
     """The file itself, or else those inside it, in order of name."""
     search = _Search(notify)
-    name = _printable(path.name or path.resolve().name)
+    name = printable(path.name or path.resolve().name)
     with located(path):
         if path.is_dir():
             yield from search.folder(path, name)
@@ -52,8 +52,8 @@ def files_in(path: Path, notify: Callable[[str], None]) -> Iterator[FoundFile]:
         notify(f"{name}: the folder is empty.")
 
 
-class _TooMuch(UserError):
-    """Stops the whole search, where any other error costs one file."""
+class _OverLimit(UserError):
+    """A limit was passed. It stops the whole search; any other error skips one file."""
 
 
 class _Search:
@@ -64,15 +64,15 @@ class _Search:
 
     def folder(self, root: Path, name: str) -> Iterator[FoundFile]:
         def refused(error: OSError) -> None:
-            self.notify(f"{_printable(error.filename)}: cannot be opened ({error.strerror}).")
+            self.notify(f"{printable(error.filename)}: cannot be opened ({error.strerror}).")
 
         paths = []
         for folder, folders, files in os.walk(root, onerror=refused):
             links = [child for child in folders if Path(folder, child).is_symlink()]
-            self._spend(files=len(files) + len(links))
+            self._count(files=len(files) + len(links))
             paths += [Path(folder, child) for child in files + links]
         for path in sorted(paths):
-            inner = f"{name}/{_printable(path.relative_to(root).as_posix())}"
+            inner = f"{name}/{printable(path.relative_to(root).as_posix())}"
             if not self._wanted(inner, path.is_file()):
                 continue
             try:
@@ -87,7 +87,7 @@ class _Search:
                 yield from self.zip(archive, name, at, depth=1)
                 return
             data = read_all(file)
-        self._spend(size=len(data))
+        self._count(size=len(data))
         yield FoundFile(name, data, at, named)
 
     def zip(self, archive: ZipFile, name: str, at: datetime, depth: int) -> Iterator[FoundFile]:
@@ -102,14 +102,14 @@ class _Search:
             )
         if not members:
             self.notify(f"{name}: the zip is empty.")
-        self._spend(files=len(members))
+        self._count(files=len(members))
         for member in sorted(members, key=lambda member: member.filename):
-            inner = f"{name}/{_printable(member.filename)}".replace("\\", "/")
+            inner = f"{name}/{printable(member.filename)}".replace("\\", "/")
             if not self._wanted(inner, True):
                 continue
             try:
                 data = read_member(archive, member, MAX_FILE_BYTES)
-                self._spend(size=len(data))
+                self._count(size=len(data))
                 if nested := _archive(io.BytesIO(data)):
                     yield from self.zip(nested, inner, at, depth + 1)
                 else:
@@ -125,17 +125,17 @@ class _Search:
         self.others.append(name.partition("/")[2])
         return False
 
-    def _spend(self, files: int = 0, size: int = 0) -> None:
+    def _count(self, files: int = 0, size: int = 0) -> None:
         self.count += files
         self.size += size
         if self.count > MAX_FILES or self.size > MAX_UNPACKED_BYTES:
-            raise _TooMuch(
+            raise _OverLimit(
                 f"holds more than the limit of {MAX_FILES:,} files or"
                 f" {MAX_UNPACKED_BYTES // MEGABYTE} MB of answers. Grade it in parts."
             )
 
     def _pass_over(self, name: str, error: UserError) -> None:
-        if isinstance(error, _TooMuch):
+        if isinstance(error, _OverLimit):
             raise error
         self.notify(f"{name} was not read: {error}")
 
@@ -148,8 +148,3 @@ def _archive(file: BinaryIO) -> ZipFile | None:
         raise UserError("the file is damaged or cut short. Download it again.") from None
     file.seek(0)
     return None if archive is None or is_workbook(archive) else archive
-
-
-def _printable(name: str) -> str:
-    """A file's name may hold bytes that are not text, or a terminal's control codes."""
-    return name if name.isprintable() else "".join(c if c.isprintable() else " " for c in name)

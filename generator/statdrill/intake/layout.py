@@ -1,11 +1,11 @@
-"""Where a table of answers keeps what: its header, and the column of each part."""
+"""The layout of a table of answers: its header, and the column of each part."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection
 from itertools import zip_longest
 
-from statdrill.intake.labels import is_about_a_question, label_of
+from statdrill.intake.part_headers import is_about_a_question, label_of
 from statdrill.problem import Record
 from statdrill.tables.headers import MAX_TITLE_ROWS, Roles, identity_columns, roles_of, squashed
 from statdrill.tables.sheet import Row, Sheet, column_name
@@ -81,7 +81,7 @@ class Layout(Record, frozen=True):
 def layout_of(sheet: Sheet, labels: Collection[str]) -> Layout:
     """The layout under the row that looks most like a header."""
     rows = _with_one_header(sheet.rows, labels)
-    options = [_under(row, labels) for row in rows[:MAX_TITLE_ROWS]]
+    options = [_with_header(row, labels) for row in rows[:MAX_TITLE_ROWS]]
     scores = [
         (o.has_answers and bool(identity_columns(o.roles)), len(o.roles) + len(o.parts))
         for o in options
@@ -110,7 +110,8 @@ def _with_one_header(rows: list[Row], labels: Collection[str]) -> list[Row]:
     return [Row(names.number, tuple(header)), *responses]
 
 
-def _under(header: Row, labels: Collection[str]) -> Layout:
+def _with_header(header: Row, labels: Collection[str]) -> Layout:
+    """The layout, without rows, if this row is the header."""
     responses = {
         column: str(int(found[1]))
         for column, cell in enumerate(header.cells)

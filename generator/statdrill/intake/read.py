@@ -8,16 +8,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from statdrill.errors import UserError, listed
+from statdrill.errors import UserError, listed, quoted
 from statdrill.intake.ambiguous_dates import check_day_and_month
 from statdrill.intake.answer_table import AnswerTable
-from statdrill.intake.attempts import settled
 from statdrill.intake.found_files import FoundFile, files_in
 from statdrill.intake.layout import Layout, layout_of
+from statdrill.intake.row_order import in_order
 from statdrill.intake.saved_file import looks_saved, read_saved
 from statdrill.intake.submission import Intake, Submission
 from statdrill.intake.uploads import Upload, filed_under, upload_of
-from statdrill.roster.identity import Identity, same_id
+from statdrill.roster.identity import Identity, comparable_id
 from statdrill.roster.matching import Directory, FileClues, Match
 from statdrill.student import Student
 from statdrill.tables.headers import identity_columns
@@ -40,7 +40,7 @@ def read_answers(
     A table that was named and cannot be used is a `UserError`. A saved file, or anything found in
     a folder or a zip, is then only a notice, so that one student's file never stops the class.
     """
-    reader = _Reader(assignment, students, labels, versions, encoding)
+    reader = _AnswerFiles(assignment, students, labels, versions, encoding)
     for path in paths:
         reader.folder = Path(path).resolve().parent
         for file in files_in(Path(path), reader.intake.notices.append):
@@ -51,7 +51,10 @@ def read_answers(
                         "this is a web page, which holds no answers. Ask for the .answers.json file"
                         " that a handout's Save button makes."
                     )
-                (reader.saved_file if saved else reader.table)(file)
+                if saved:
+                    reader.saved_file(file)
+                else:
+                    reader.table(file)
             except UserError as error:
                 if file.named and not saved:
                     raise UserError(f"{path}: {error}") from None
@@ -60,7 +63,7 @@ def read_answers(
     return reader.intake
 
 
-class _Reader:
+class _AnswerFiles:
     def __init__(
         self,
         assignment: str,
@@ -123,7 +126,7 @@ class _Reader:
             work = self._matched(work, attempt.who, clues, senders)
             attempts[place] = attempt._replace(work=work)
         if layout.has_times and not senders:
-            return settled(attempts, notify)
+            return in_order(attempts, notify)
         return [attempt.work for attempt in attempts]
 
     def _layouts(self, file: FoundFile) -> dict[str, Layout]:
@@ -154,7 +157,7 @@ class _Reader:
     def _match(self, who: Identity, clues: FileClues, senders: frozenset[str]) -> Match:
         if self.versions:
             id = next(iter(who.keys), who.name)
-            return Match((same_id(id),)) if id else Match((), "No student is named.")
+            return Match((comparable_id(id),)) if id else Match((), "No student is named.")
         match = self.directory.match(who, clues)
         if senders and senders.isdisjoint(match.students):
             return Match(
@@ -194,7 +197,7 @@ class _Reader:
             return version, ""
         if not written:
             return "", "No version is given."
-        return "", f"There is no version {listed([written])}."
+        return "", f"There is no version {quoted(written)}."
 
     def _notify(self, source: str, message: str) -> None:
         self.intake.notices.append(f"{source}: {message}")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from statdrill.errors import UserError, listed
+from statdrill.errors import UserError, listed, quoted
 from statdrill.intake.submission import Submission
 from statdrill.tables.text import MEGABYTE, check_size
 
@@ -38,14 +38,14 @@ def read_saved(
     saved = _decoded(data)
     if saved.assignment != assignment:
         raise UserError(
-            f"these answers, from {listed([saved.student])}, are for another assignment. Ask for"
+            f"these answers, from {quoted(saved.student)}, are for another assignment. Ask for"
             " the file saved from this assignment's handout."
         )
     typed = {label: text.strip() for label, text in saved.answers.items() if text and text.strip()}
     if unknown := [label for label in typed if label not in labels]:
         notify(f"the assignment has no part {listed(unknown)}, so that was not read.")
     if not (answers := {label: text for label, text in typed.items() if label in labels}):
-        notify(f"{listed([saved.student])} saved it with every answer blank.")
+        notify(f"{quoted(saved.student)} saved it with every answer blank.")
         return None
     at = _moment(saved.saved or "")
     if at is None:

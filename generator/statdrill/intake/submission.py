@@ -23,7 +23,7 @@ class Submission(Record, frozen=True, kw_only=True):
     suspect: dict[str, str] = msgspec.field(default_factory=dict)
     """Why an answer must go to review unless it is right."""
     at: datetime | None = None
-    """When it was handed in, as its file gives it: in that zone, or with none."""
+    """When it was handed in, as its file gives it. It may have no zone."""
     at_otherwise: datetime | None = None
     """The same with day and month exchanged, if its file leaves open which is which."""
     received: datetime | None = None
@@ -35,7 +35,7 @@ class Submission(Record, frozen=True, kw_only=True):
     source: str = ""
     """The file's name; for one in a folder or a zip, its path from there."""
     file: str = ""
-    """The same with the whole path, which tells two files of one name apart."""
+    """`source` with the whole path, which tells two files of one name apart."""
     row: int | None = None
     """None for a saved file."""
     reason: str = ""
@@ -45,7 +45,7 @@ class Submission(Record, frozen=True, kw_only=True):
 
     # The rest is filled in once an assignment takes it.
     number: int = 0
-    """Counts up in the order taken."""
+    """Its place in the order in which submissions were taken, from 1."""
     sheet: bool = False
     """Whether it is from the answer sheet, where clearing a cell takes its answer back."""
     cleared: tuple[str, ...] = ()
@@ -55,7 +55,7 @@ class Submission(Record, frozen=True, kw_only=True):
     late: str = ""
     """Why it is held as late."""
     clash: str = ""
-    """Why it is held for as long as one of `rivals` counts."""
+    """Why it is held. This lapses when none of `rivals` counts any more."""
     rivals: tuple[int, ...] = ()
     """The submissions whose answers it replaces if the instructor accepts it."""
     former_id: str = ""
@@ -68,7 +68,7 @@ class Submission(Record, frozen=True, kw_only=True):
 
     @property
     def held(self) -> str:
-        """Every reason for which it waits for the instructor."""
+        """Every reason for which it waits for the instructor, or ""."""
         reasons = () if self.discarded else (self.reason, self.late, self.clash)
         return " ".join(filter(None, reasons))
 
@@ -83,6 +83,8 @@ class Submission(Record, frozen=True, kw_only=True):
 
 
 class Intake(msgspec.Struct):
+    """The submissions and notices from reading some answer files."""
+
     submissions: list[Submission] = []
     """In the order read."""
     notices: list[str] = []

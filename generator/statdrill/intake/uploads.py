@@ -29,7 +29,7 @@ class Upload(Record, frozen=True):
 
 
 def upload_of(path: str) -> Upload | None:
-    """The outermost name counts, since the student chooses the ones inside it."""
+    """What the path says. Its outermost match counts, since the student names what is inside."""
     for step in path.split("/"):
         for pattern in (_MOODLE, _CANVAS, _BLACKBOARD, _BRIGHTSPACE):
             if found := pattern.match(step[:300]):
@@ -46,7 +46,7 @@ def upload_of(path: str) -> Upload | None:
 
 
 def filed_under(path: str) -> Identity:
-    """What a saved file's own name says, and its folder's, unless that is just a number."""
+    """Whom a saved file's name points to, and its folder's unless that is just a number."""
     *folders, file = path.split("/")
     stem, answers, _ = file.rpartition(".answers")
     names = [folder for folder in folders[1:] if not folder.isdigit()][-1:]

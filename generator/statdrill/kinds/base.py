@@ -1,4 +1,4 @@
-"""What every kind of answer must say about itself."""
+"""The base class of the kinds of answer: all that the rest of statdrill may ask of one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -12,8 +12,8 @@ from statdrill.kinds.notation import Notation
 if TYPE_CHECKING:
     from statdrill.problem import Part, Value
 
-Found: TypeAlias = "tuple[Value, str, Q | None]"
-"""An answer's value, how that is shown back, and one unit in its last place if it is a decimal."""
+ReadValue: TypeAlias = "tuple[Value, str, Q | None]"
+"""An answer's value, the text that shows how it was read, and one unit in its last place."""
 FollowThrough: TypeAlias = Literal["near", "exact", "implied", "none"]
 """The rules in `marking.follow_through`."""
 
@@ -36,7 +36,7 @@ class Kind(ABC):
     """One kind of answer. It holds no state: the same object serves every part of the kind."""
 
     name: str
-    """As templates, stored problems and key.csv write it."""
+    """The name that templates, stored problems and key.csv use."""
 
     # Working out the key
 
@@ -49,7 +49,7 @@ class Kind(ABC):
     most: Q | None = None
     """The limits of what is possible, ends included."""
     pieces: tuple[str, ...] = ()
-    """A name for each number in a value that has several."""
+    """A name for each number, if a value has several, as a line does."""
 
     def slots(self, name: str) -> tuple[str, ...]:
         """The names under which formulas use the part `name`, one for each number in it."""
@@ -69,21 +69,21 @@ class Kind(ABC):
         )
 
     def fault_in_key(self, key: "Value") -> str:
-        """Why a template cannot have this key, or nothing if it can."""
+        """Why a template cannot have this key, or "" if it can."""
         return ""
 
     # Reading
 
     notation = Notation()
     not_of_this_kind = "This is not the kind of answer that was asked for."
-    """Said when `read` makes sense of an answer and yet finds no value. It is marked wrong."""
+    """The message for an answer that `read` understands but gives no value. It is marked wrong."""
 
-    def read_quickly(self, typed: str) -> "Found | None":
+    def read_quickly(self, typed: str) -> "ReadValue | None":
         """What `read` would find, if the answer is in its commonest form and needs no grammar."""
         return None
 
     @abstractmethod
-    def read(self, text: str, reader: Reader) -> Found:
+    def read(self, text: str, reader: Reader) -> ReadValue:
         """Read text that is plain and not blank, or raise `Unreadable`."""
 
     # Marking
@@ -117,10 +117,10 @@ class Kind(ABC):
 
     @abstractmethod
     def typed(self, value: "Value", places: int) -> str:
-        """In plain ASCII that reads back as the value, to at most `places` decimals."""
+        """The value in plain ASCII that reads back as it, to at most `places` decimals."""
 
     def in_latex(self, value: "Value", places: int, variable: Sequence[str]) -> str:
-        """As a result in worked text. `variable` is as in a `Part`."""
+        """The value as LaTeX for a worked solution. `variable` is as in a `Part`."""
         return latex.text(self.typed(value, places))
 
     def cell(self, typed: str) -> str:
@@ -128,19 +128,19 @@ class Kind(ABC):
         return typed
 
     def printed(self, part: "Part", value: "Value") -> str:
-        """As a printed key gives it, in Markdown."""
+        """The value as Markdown for a printed key."""
         return part.typed(value)
 
     def after_key(self, part: "Part") -> str:
         """The Markdown that follows the printed key, such as its unit."""
-        return f"{' ' * (part.unit != '%')}{part.unit or ''}"
+        return "%" if part.unit == "%" else f" {part.unit or ''}"
 
     def fits_key_table(self, part: "Part") -> bool:
         """Whether the marker's one-page key has room for `after_key`."""
         return True
 
     def spellings(self, part: "Part", value: "Value") -> list[str]:
-        """How students type a value. A way that is listed twice is twice as common."""
+        """Ways in which simulated students type a value. One listed twice is twice as common."""
         return [part.typed(value)]
 
     # Asking on a page and on paper
@@ -148,7 +148,7 @@ class Kind(ABC):
     control = "box"
     """What the student answers in: see `render/pages/controls` and `render.pdf.controls`."""
     box_width = 120
-    """In points, on paper."""
+    """The width of the answer box on paper, in points."""
 
     def precision(self, places: int, exactly: bool, unit: str, variable: str) -> str:
         """The sentence that says what form the answer takes. `variable` is LaTeX."""
@@ -161,11 +161,11 @@ class Kind(ABC):
     # Asking in an LMS and in a multiple-choice exam
 
     def lms_boxes(self) -> tuple[str, ...]:
-        """Markdown to name each numeric box, or "" for an only one. No boxes means options."""
+        """The label of each numeric box, as Markdown: "" for a single box, and none for options."""
         return ("",)
 
     def lms_precision(self, part: "Part", box: str) -> str:
-        """`precision` for an LMS, which takes bare numbers: for one box, or for "" all of them."""
+        """`precision` for an LMS, which takes bare numbers. `box` names one box, or is ""."""
         return part.precision
 
     def as_option(self, part: "Part", value: "Value", places: Sequence[int]) -> str:
@@ -173,5 +173,5 @@ class Kind(ABC):
         return part.typed(value)
 
     def options_note(self, part: "Part") -> str:
-        """What stands in the place of `precision` once the part has been given options."""
+        """The sentence that replaces `precision` once the part has been given options."""
         return ""

@@ -4,7 +4,7 @@ from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 from statdrill.algebra.numbers import Q
-from statdrill.kinds.base import FollowThrough, Found, Kind, Reader
+from statdrill.kinds.base import FollowThrough, Kind, Reader, ReadValue
 from statdrill.kinds.line import Line
 from statdrill.kinds.number import Number
 
@@ -23,7 +23,7 @@ class Choice(Kind):
     corrected_by = "option"
     control = "options"
 
-    def read(self, text: str, reader: Reader) -> Found:
+    def read(self, text: str, reader: Reader) -> ReadValue:
         index = reader.option(text)
         return (Q(index),), ascii_uppercase[index], None
 
@@ -31,7 +31,7 @@ class Choice(Kind):
         return "implied" if part.conditions else "none"
 
     def tries(self, part: "Part", usual: int) -> int:
-        """The last option left standing is no answer."""
+        """Fewer than there are options, since the last one left would be right by elimination."""
         return max(min(usual, len(part.options) - 1), 1)
 
     def typed(self, value: "Value", places: int) -> str:

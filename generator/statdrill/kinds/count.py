@@ -32,7 +32,7 @@ class _Notation(Notation):
         return False
 
     def is_explained_by(self, remark: str, value: "Value") -> bool:
-        """Only by a list that adds up to it, as in `an intercept and 3 slopes`."""
+        """Only a list that adds up to the count explains it, as in `an intercept and 3 slopes`."""
         terms = re.split(r"\+|,| and ", remark)
         sizes = [re.findall(r"\b\d+\b", term) or ["1"] for term in terms]
         return all(len(each) == 1 for each in sizes) and (

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from statdrill.algebra import latex
 from statdrill.algebra.expression import Expr, Node, Undefined, evaluate, names, node, substitute
 from statdrill.algebra.numbers import MINUS, ONE, ZERO, Q, decimal, fixed, same, to_places
-from statdrill.kinds.base import FollowThrough, Found, Kind, Reader
+from statdrill.kinds.base import FollowThrough, Kind, Reader, ReadValue
 from statdrill.kinds.notation import Notation
 from statdrill.kinds.number import shown, units_note
 
@@ -68,14 +68,14 @@ class Line(Kind):
         start, end = (substitute(answer, {variable: x}) for x in (ZERO, ONE))
         return start, node("-", end, start)
 
-    def read_quickly(self, typed: str) -> "Found | None":
+    def read_quickly(self, typed: str) -> "ReadValue | None":
         if not (match := _USUAL.fullmatch(typed)):
             return None
         intercept, sign, slope = match.groups()
         value = Q(intercept), -Q(slope) if sign == "-" else Q(slope)
         return value, _written(value, shown), None
 
-    def read(self, text: str, reader: Reader) -> Found:
+    def read(self, text: str, reader: Reader) -> ReadValue:
         value, step = reader.amount(text)
         return value, _written(value, shown) if value else "a curve", step
 
@@ -97,6 +97,7 @@ class Line(Kind):
         return f"({typed})" if typed[0] == "-" else typed
 
     def printed(self, part: "Part", value: "Value") -> str:
+        # A NUL stands for the variable, so that its own spaces and hyphens are left alone.
         line = latex.value(value, part.places, "\0").replace(" \0", "\0").replace("-", MINUS)
         return line.replace(" ", "\xa0").replace("\0", part.variable[0].replace("_", r"\_"))
 

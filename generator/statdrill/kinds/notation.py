@@ -1,4 +1,4 @@
-"""How an amount is written: all that the shared grammar is told about a kind."""
+"""How a kind's answers may be written: all that the shared grammar is told about the kind."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Notation:
-    """As it stands, for a plain number. Patterns match text that `reading.spelling` made plain."""
+    """The defaults suit a plain number. Patterns match text that `reading.spelling` made plain."""
 
     # The arithmetic
 
@@ -26,7 +26,7 @@ class Notation:
     """What may join two numbers to mean the first over the second."""
     dash_may_be_ratio = False
     inverse_suffix = ""
-    """Words after a value that turn it upside down."""
+    """Words after a value that mean its reciprocal, such as " against"."""
 
     def value(self, tree: Expr, scope: Mapping[str, Q]) -> "Value":
         """What the arithmetic comes to. Empty if it has a meaning, but is not of this kind."""
@@ -39,7 +39,7 @@ class Notation:
     # The words round it. Quantities are named as in `reading.vocabulary`.
 
     quantity = ""
-    """What every answer of the kind is. If empty, the question's words decide."""
+    """The quantity that every answer of the kind is. If empty, the question's words decide."""
     also_called: frozenset[str] = frozenset()
     never_called: frozenset[str] = frozenset()
     other_scales: frozenset[str] = frozenset()
@@ -52,11 +52,11 @@ class Notation:
     """A pattern for words within the working that change nothing."""
 
     def is_explained_by(self, remark: str, value: "Value") -> bool | None:
-        """Whether a remark with numbers in it is no second answer. None leaves it to the reader."""
+        """Whether a remark with numbers only explains the value. None lets the reader decide."""
         return None
 
     # What to say when it cannot be read
 
     advice = "Write one number, in the units asked for and without other words."
     advice_on: Mapping[str, str] = MappingProxyType({})
-    """In the place of `advice`, for particular signs."""
+    """Advice to give in place of `advice` when the answer has one of these signs."""

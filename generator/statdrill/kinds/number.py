@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from statdrill.algebra import latex
 from statdrill.algebra.numbers import MINUS, Q, decimal, fixed, places_of, to_places, unit
-from statdrill.kinds.base import FollowThrough, Found, Kind, Reader
+from statdrill.kinds.base import FollowThrough, Kind, Reader, ReadValue
 
 if TYPE_CHECKING:
     from statdrill.problem import Part, Value
@@ -27,14 +27,14 @@ class Number(Kind):
             "Correct the answer, or the numbers that it rests on."
         )
 
-    def read_quickly(self, typed: str) -> "Found | None":
+    def read_quickly(self, typed: str) -> "ReadValue | None":
         if not (match := _DECIMAL.fullmatch(typed)):
             return None
         whole, decimals = match.groups("")
         step = unit(len(decimals))
         return (int(whole + decimals) * step,), typed, step
 
-    def read(self, text: str, reader: Reader) -> Found:
+    def read(self, text: str, reader: Reader) -> ReadValue:
         value, step = reader.amount(text)
         return value, shown(value[0]), step
 
@@ -69,10 +69,13 @@ class Number(Kind):
         return f"Answer in {unit}, {digits}." if unit else f"Answer {digits}."
 
     def lms_precision(self, part: "Part", box: str) -> str:
-        return part.precision + " Leave out the percent sign." * (part.unit == "%")
+        if part.unit == "%":
+            return f"{part.precision} Leave out the percent sign."
+        return part.precision
 
     def as_option(self, part: "Part", value: "Value", places: Sequence[int]) -> str:
-        return fixed(value[0], places[0]).replace("-", MINUS) + "%" * (part.unit == "%")
+        digits = fixed(value[0], places[0]).replace("-", MINUS)
+        return f"{digits}%" if part.unit == "%" else digits
 
     def options_note(self, part: "Part") -> str:
         return units_note(part)

@@ -52,12 +52,12 @@ class Evidence:
         self.named |= self.coefficients
         tags = " ".join(_TAG.findall(" ".join(texts)))
         self.in_words = set(_IN_WORDS.findall(tags))
-        """Those that a branch tells by its wording: `{% if k == 1 %}first`."""
+        """The quantities that the wording gives away, as in `{% if k == 1 %}first`."""
         self.sign_in_words = set(_SIGN_IN_WORDS.findall(tags))
         self._seen: set[frozenset[str]] = set()
 
     def faults(self, problem: Problem) -> Iterator[tuple[str, str, str]]:
-        """Each as its place, the name at fault and what is wrong. Most repeats are left out."""
+        """Each fault's place, the name at fault and the message. Most repeats are left out."""
         printed = frozenset(self._printed(problem))
         if printed in self._seen:
             return
@@ -86,9 +86,10 @@ class Evidence:
                     yield f"se.{column.name}"
 
     def _printed(self, problem: Problem) -> Iterator[str]:
+        """The named quantities whose exact values stand in the problem's text."""
         texts = [problem.stem, *(t for part in problem.parts for t in (part.ask, *part.options))]
         found = set(_NUMBER.findall(" ; ".join(texts)))
-        numbers = {number for each in found for number in _readings(*each)}
+        numbers = {number for each in found for number in _possible_values(*each)}
         for name in self.named & problem.values.keys():
             value = problem.values[name]
             if (
@@ -100,7 +101,7 @@ class Evidence:
                 yield name
 
     def _deduced(self, known: set[str]) -> set[str]:
-        """Adds each quantity that is the only unknown in a known one, and linear in it."""
+        """`known`, with each quantity that can be solved for from a known linear formula."""
         family = self.family
         for name in sorted(known & family.formulas.keys()):
             formula = family.written_out(family.formulas[name], known)
@@ -140,7 +141,7 @@ class Evidence:
 
 
 @lru_cache(maxsize=4096)
-def _readings(minus: str, digits: str, percent: str) -> list[Q]:
+def _possible_values(minus: str, digits: str, percent: str) -> list[Q]:
     """A minus may be a sign or a subtraction, and 5% may stand for 5 or for 0.05."""
     sizes = [Q(digits), Q(digits) / 100] if percent else [Q(digits)]
     return [*sizes, *(-size for size in sizes if minus)]

@@ -1,6 +1,7 @@
 """Lint templates and banks."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from statdrill.authoring.expand import Shape
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.shape import fitting_shapes
 from statdrill.errors import UserError
-from statdrill.linting import guessing, unreached
+from statdrill.linting import guessing, unused_in_shapes
 from statdrill.linting.trial import Trial, run
 from statdrill.parallel import spread
 
@@ -20,45 +21,41 @@ DRAWS = 1000
 _LEAST_DRAWS_A_SHAPE = 20
 
 
-class Report(NamedTuple):
+class LintReport(NamedTuple):
     file: str
     faults: list[str]
-    """What must be mended. The template passes if there is nothing here."""
+    """What must be mended. The template passes if there are none."""
     warnings: list[str]
     facts: list[str]
     versions: int
 
 
-def lint(name: str | Path, *, draws: int = DRAWS, every_shape: bool = False) -> list[Report]:
+def lint(name: str | Path, *, draws: int = DRAWS, every_shape: bool = False) -> list[LintReport]:
     """A report on a template, or on each template that a bank can use, with the bank's pins."""
     return [_report(recipe, draws, every_shape) for recipe in load_bank(name).possible_recipes()]
 
 
-def _report(recipe: Recipe, draws: int, every_shape: bool) -> Report:
+def _report(recipe: Recipe, draws: int, every_shape: bool) -> LintReport:
     file = recipe.source.file
     try:
         shapes = list({str(shape): shape for shape in fitting_shapes(recipe)}.values())
     except UserError as error:
-        return Report(file, [str(error).removeprefix(f"{file}: ")], [], [], 0)
-    if faults := list(unreached.faults(recipe.source.data)):
-        return Report(file, faults, [], [], 0)
+        return LintReport(file, [str(error).removeprefix(f"{file}: ")], [], [], 0)
+    if faults := list(unused_in_shapes.faults(recipe.source.data)):
+        return LintReport(file, faults, [], [], 0)
     chosen = shapes if every_shape else _covering(shapes)
-    trial = _try(recipe, chosen, draws)
+    trial = _draw_shapes(recipe, chosen, draws)
     # Pins, or a choice of parts, leave much of a template unused.
     whole = not recipe.pins and not recipe.parts
     # What some shapes never use, others may.
-    if (
-        whole
-        and trial.complaints - trial.answered
-        and not trial.faults
-        and len(chosen) < len(shapes)
-    ):
-        trial.add(_try(recipe, [shape for shape in shapes if shape not in chosen][:50], 0))
+    unused = trial.complaints - trial.used
+    if whole and unused and not trial.faults and len(chosen) < len(shapes):
+        trial.add(_draw_shapes(recipe, [shape for shape in shapes if shape not in chosen][:50], 0))
     faults = list(trial.faults.values())
     if whole and not faults:
-        faults = sorted(trial.complaints - trial.answered)
+        faults = sorted(trial.complaints - trial.used)
     if faults:
-        return Report(file, faults, [], [], 0)
+        return LintReport(file, faults, [], [], 0)
     warnings = [
         f"{place}: equal to the answer in every draw, but sympy could not prove that it always is."
         for place in sorted(trial.unproved)
@@ -70,11 +67,11 @@ def _report(recipe: Recipe, draws: int, every_shape: bool) -> Report:
         facts.append(f"{part}: {'guessable' if guessable else 'not guessable'}; at best, {odds}")
         if guessable and not recipe.pins:
             warnings.append(f"parts.{part}: the right option can be guessed. Even out the options.")
-    return Report(file, [], warnings, facts, trial.versions or 0)
+    return LintReport(file, [], warnings, facts, trial.versions or 0)
 
 
-def _try(recipe: Recipe, shapes: Sequence[Shape], draws: int) -> Trial:
-    each = max(-(-draws // len(shapes)), _LEAST_DRAWS_A_SHAPE)
+def _draw_shapes(recipe: Recipe, shapes: Sequence[Shape], draws: int) -> Trial:
+    each = max(ceil(draws / len(shapes)), _LEAST_DRAWS_A_SHAPE)
 
     def one(index: int) -> Trial:
         trial = run(msgspec.structs.replace(recipe, shape=shapes[index]), each, index == 0)

@@ -25,7 +25,7 @@ def unproved(family: Family, questions: Sequence[Question]) -> Iterator[str]:
 
 
 def _is_zero(family: Family, difference: Expr) -> bool:
-    """Printed numbers that are computed from others are opened up only if the proof needs it."""
+    """Whether sympy can show that it is 0. Computed numbers are expanded only as needed."""
     formulas = family.formulas | family.fitted
     try:
         for _ in range(4):

@@ -13,9 +13,9 @@ from statdrill.drawing.watchdog import within_limit
 from statdrill.errors import UserError
 from statdrill.kinds import kind_of
 from statdrill.linting import guessing, proof
-from statdrill.linting.coverage import Coverage
+from statdrill.linting.blemishes import Proofreader
 from statdrill.linting.evidence import Evidence, giveaways
-from statdrill.linting.prose import Reader
+from statdrill.linting.unused_in_draws import Coverage
 from statdrill.problem import Part
 
 _VERSION_SAMPLE = 1500
@@ -23,17 +23,20 @@ _VERSION_SAMPLE = 1500
 
 @dataclass
 class Trial:
+    """What many draws of a template showed."""
+
     faults: dict[tuple[str, str], str] = field(default_factory=dict)
-    """An example of each, by place and kind."""
+    """One example of each fault, by its place and kind."""
     unproved: set[str] = field(default_factory=set)
     accepted: int = 0
     rejected: int = 0
     versions: int | None = None
     complaints: set[str] = field(default_factory=set)
-    """The complaint against each mistake, option, series and story, should no draw use it."""
-    answered: set[str] = field(default_factory=set)
-    """The complaints against those that a draw did use."""
+    """The complaint to make about each mistake, option, series and story if no draw uses it."""
+    used: set[str] = field(default_factory=set)
+    """Those complaints that are void, because a draw did use the thing."""
     answers: dict[str, tuple[Q, Q]] = field(default_factory=dict)
+    """The lowest and highest value of each key."""
     guesses: dict[str, Counter[str]] = field(default_factory=dict)
 
     def add(self, other: "Trial") -> None:
@@ -43,7 +46,7 @@ class Trial:
         self.rejected += other.rejected
         self.versions = self.versions or other.versions
         self.complaints |= other.complaints
-        self.answered |= other.answered
+        self.used |= other.used
         for name, ends in other.answers.items():
             self.widen(name, *ends)
         for name, scores in other.guesses.items():
@@ -75,7 +78,9 @@ def _draw(dealer: Dealer, draws: int, trial: Trial) -> None:
     sampler, rng = dealer.sampler, random.Random(str(dealer.recipe.shape))
     sampler.rejected.clear()
     stories = dealer.family.stories.values()
-    reader = Reader({str(v) for story in stories for k, v in story.items() if k.endswith("unit")})
+    reader = Proofreader(
+        {str(v) for story in stories for k, v in story.items() if k.endswith("unit")}
+    )
     evidence, coverage = Evidence(dealer.family, sampler.questions), Coverage(sampler)
     while trial.accepted < draws:
         case = sampler.case(rng)
@@ -97,7 +102,7 @@ def _draw(dealer: Dealer, draws: int, trial: Trial) -> None:
         for question, part in zip(sampler.questions, problem.parts, strict=True):
             _note(trial, question, part)
     coverage.search(rng)
-    trial.complaints, trial.answered = coverage.complaints, coverage.answered
+    trial.complaints, trial.used = coverage.complaints, coverage.used
 
 
 def _note(trial: Trial, question: Question, part: Part) -> None:
@@ -116,7 +121,7 @@ def _note(trial: Trial, question: Question, part: Part) -> None:
 
 
 def _versions(dealer: Dealer) -> int:
-    """Chao's estimate, from how often a sample repeats itself. It errs on the low side."""
+    """Estimate the number of versions from repeats in a sample (Chao's method, which errs low)."""
     sampler, rng = dealer.sampler, random.Random(0)
     seen: Counter[str] = Counter()
     usable: dict[str, bool] = {}

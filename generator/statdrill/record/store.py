@@ -348,5 +348,5 @@ def _from_format_1(db: sqlite3.Connection) -> None:
 def _nothing_issued(folder: Path) -> UserError:
     return UserError(
         f"{folder}: no assignment has been issued here. Give the folder that "
-        "`statdrill homework` or `statdrill exam` wrote with --out."
+        "`statdrill homework` or `statdrill exam` wrote."
     )

@@ -11,7 +11,7 @@ from statdrill.errors import located
 from statdrill.kinds import kind_of
 from statdrill.paper import Paper
 from statdrill.problem import Problem, letter
-from statdrill.render import phrases, plot, unshown, wrap_blocks, wrap_math
+from statdrill.render import phrases, plot, unsupported, wrap_blocks, wrap_math
 from statdrill.render.markup import Element, converter
 
 _TAGS = {
@@ -83,10 +83,10 @@ def text(markdown: str) -> Markup:
 @lru_cache(maxsize=1024)
 def inline(markdown: str) -> Markup:
     """Text of one paragraph, without the paragraph."""
-    return Markup(unwrapped(wrap_blocks.wrapped(_convert(markdown))))
+    return Markup(without_paragraph(wrap_blocks.wrapped(_convert(markdown))))
 
 
-def unwrapped(block: str) -> str:
+def without_paragraph(block: str) -> str:
     """HTML without its paragraph tags, if it is one paragraph."""
     return block[3:-4] if block.startswith("<p>") and block.count("<p>") == 1 else block
 
@@ -151,11 +151,14 @@ def check(item: Problem, issued: bool = False) -> None:
     """
     for place, markdown in phrases.texts(item):
         with located(place):
-            (_convert if issued else check_text)(markdown)
+            if issued:
+                _convert(markdown)
+            else:
+                check_text(markdown)
 
 
 @lru_cache(maxsize=4096)
 def check_text(markdown: str) -> None:
     """Raise if the math is broken, or if something would be left out, such as an image."""
     _convert(markdown)
-    unshown.refuse(markdown)
+    unsupported.refuse(markdown)

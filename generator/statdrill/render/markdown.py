@@ -7,13 +7,15 @@ from textwrap import indent
 from statdrill.paper import Paper
 from statdrill.problem import Problem, letter
 from statdrill.render import phrases, plot
-from statdrill.render.markup import CODE_OR_MATH, mathml, plain, tidy_math
+from statdrill.render.markup import CODE_OR_MATH, escape_markdown, mathml, tidy_math
 
 _WRAP = r"(?<=[^\n|`])\n(?![\n|`#>]|[-*] |\d+\. )"
 _PIECE = re.compile(rf"{CODE_OR_MATH.pattern}|(?<!\\)[$<]|\](?=[(:])|{_WRAP}", re.S)
 
 
 def text(markdown: str) -> str:
+    """A problem's Markdown with its math in dollars, and its wrapped lines joined."""
+
     def piece(found: re.Match[str]) -> str:
         if found[0] == "\n":
             return " "
@@ -36,8 +38,8 @@ def paper(item: Paper, solution: bool = False) -> str:
     if not student and not solution:
         facts += ["Name: " + "." * 30, "ID: " + "." * 15]
     head = [
-        f"# {plain(settings.title)}{': solutions' * solution}",
-        " · ".join(plain(fact) for fact in facts if fact),
+        f"# {escape_markdown(settings.title)}{': solutions' if solution else ''}",
+        " · ".join(escape_markdown(fact) for fact in facts if fact),
         *(() if solution else (text(settings.instructions), phrases.ROUNDING)),
     ]
     body = [problem(each, solution, number) for number, each in enumerate(item.problems, 1)]
@@ -45,7 +47,7 @@ def paper(item: Paper, solution: bool = False) -> str:
 
 
 def _problem(item: Problem, solution: bool, number: int | None) -> Iterator[str]:
-    yield f"## {f'{number}. ' if number else ''}{plain(item.title)}"
+    yield f"## {f'{number}. ' if number else ''}{escape_markdown(item.title)}"
     yield text(item.stem)
     if solution:
         yield text(item.setup)
@@ -56,5 +58,5 @@ def _problem(item: Problem, solution: bool, number: int | None) -> Iterator[str]
         if solution:
             yield indent(text(phrases.worked(part)), "> ", lambda _: True).replace("> \n", ">\n")
     if solution and item.plot:
-        yield f"![{plain(item.plot.caption)}]({plot.data_url(item.plot)})"
-        yield f"*{plain(item.plot.caption)}*"
+        yield f"![{escape_markdown(item.plot.caption)}]({plot.data_url(item.plot)})"
+        yield f"*{escape_markdown(item.plot.caption)}*"

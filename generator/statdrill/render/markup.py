@@ -7,6 +7,7 @@ passes: raw HTML stays text, a link is followed by its address, and an image lea
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import math_core
@@ -25,6 +26,8 @@ _BEFORE_NUMBER = r"(?<=[\w,:|] )|(?<=\*\*)|(?<=\n)(?=[−\d.]*\d )"
 _WITH_NUMBERS = re.compile(
     rf"(?=[`\\−\d])(?:{CODE_OR_MATH.pattern}|(?:{_BEFORE_NUMBER})(−?\d+(?:\.\d+)?))", re.S
 )
+INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
+"""For `str.translate`: removes MathML's invisible times, plus, comma and function signs."""
 _PERCENT = re.compile(r"(?<!\\)%")
 _MAX_DEPTH = 20
 _MATHML = math_core.LatexToMathML(fancy_error=False, max_expansions=20)
@@ -56,10 +59,11 @@ def mathml(latex: str, display: bool = False) -> str:
 def converter(
     write: Callable[[Element], str], math: Callable[[str, bool], str], plain_numbers: bool = False
 ) -> Callable[[str], str]:
-    """A function from Markdown to a format, given its writers of trees and of (LaTeX, display).
+    """Make a function from Markdown to one format.
 
-    Students' texts differ mostly in their math, so the text around it is written only once.
-    With `plain_numbers`, the format takes numbers as they are, and they are lifted out too.
+    `write` writes a tree, and `math` writes LaTeX, given whether it is displayed. Students' texts
+    differ mostly in their math, so the text around it is cached. With `plain_numbers`, the format
+    needs no escaping of numbers, so they are kept out of the cached text too.
     """
     lifted = _WITH_NUMBERS if plain_numbers else CODE_OR_MATH
 
@@ -81,7 +85,8 @@ def converter(
             return HOLE
 
         pieces = around(lifted.sub(lift, text.replace(HOLE, "")))
-        return pieces[0] + "".join(map(str.__add__, [*maths, *[""] * len(pieces)], pieces[1:]))
+        fillings = chain(maths, repeat(""))
+        return pieces[0] + "".join(map(str.__add__, fillings, pieces[1:]))
 
     return convert
 
@@ -113,6 +118,6 @@ def _tagged(item: Any) -> tuple[str, Any]:
     return (item, None) if isinstance(item, str) else next(iter(item.items()))
 
 
-def plain(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Escape a name or a title, so that Markdown shows it as it is."""
     return re.sub(r"[\\`*_\[\]<>#|$&~]", r"\\\g<0>", " ".join(text.split()))

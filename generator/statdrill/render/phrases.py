@@ -19,10 +19,11 @@ def score(value: Q) -> str:
 
 @lru_cache(maxsize=256)
 def points(value: Q) -> str:
-    return f"{score(value)} point{'s' * (value != 1)}"
+    return "1 point" if value == 1 else f"{score(value)} points"
 
 
 def worth(*problems: Problem) -> Q:
+    """The total points of the problems."""
     return sum((part.points for problem in problems for part in problem.parts), ZERO)
 
 
@@ -46,6 +47,7 @@ def prompt(part: Part) -> str:
 
 
 def lettered(part: Part) -> list[tuple[str, str]]:
+    """Each option with its letter."""
     return list(zip(ascii_uppercase, part.options, strict=False))
 
 

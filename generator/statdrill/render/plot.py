@@ -93,6 +93,7 @@ def data_url(plot: Plot) -> str:
 
 
 def _squeezed(label: str, room: float) -> str:
+    """An attribute that shrinks a label to fit `room`, or "" if it fits already."""
     width = len(label) * _LETTER_WIDTH
     return f' font-size="{13 * room / width:.1f}"' if width > room else ""
 
@@ -130,7 +131,7 @@ def _series(series: Series, style: int | None, points: Spots) -> str:
 
 
 def _labels(series: Sequence[Series], placed: Sequence[Spots], top: float, bottom: float) -> str:
-    """Each point's or gap's label, in the first spot beside it that nothing else crosses."""
+    """The labels of points and gaps, each in the first spot beside it that nothing crosses."""
     out = ""
     strokes: list[tuple[Spot, Spot]] = []
     for each, points in zip(series, placed, strict=True):

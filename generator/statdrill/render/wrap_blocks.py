@@ -23,13 +23,13 @@ _OUTPUT = re.compile(r'<pre tabindex="0">([^<]*)</pre>')
 _COLUMNS = re.compile(r"(?:^(?:(?!.*\w: ).*  .*|[-=+|]{8,})\n){2,}", re.M)
 """Lines that spaces align, or that rule them off. A line such as `Label:  value` is prose."""
 _INK = b"1" * 32 + b"0" + b"1" * 223
-"""Turns a line into binary digits: 0 for a space, and 1 for anything else."""
+"""A translation table that turns a line into binary digits: 0 for a space, and else 1."""
 _MOST_CHARACTERS = 44
-_CHARACTER = 0.61
+_CHARACTER_WIDTH = 0.61
 
 
 def wrapped(page: str) -> str:
-    """`page` is HTML written from Markdown."""
+    """Mark up the tables and program output in HTML that was written from Markdown."""
     if 'tabindex="0"><table' in page:
         page = _TABLE.sub(lambda found: _table(found[1]), page)
     if '<pre tabindex="0">' in page:
@@ -56,10 +56,10 @@ def _table(table: str) -> str:
 @lru_cache(maxsize=4096)
 def _longest_word(cell: str) -> float:
     words = [unescape(_TAG.sub("", word)) for word in _WORD.findall(cell)]
-    return max([sum(map(_letter, word)) for word in words], default=0)
+    return max([sum(map(_letter_width, word)) for word in words], default=0)
 
 
-def _letter(letter: str) -> float:
+def _letter_width(letter: str) -> float:
     return _LETTERS.get(letter, 0.76 if letter.isupper() else 0.62)
 
 
@@ -73,7 +73,7 @@ def _output(text: str) -> str:
         pieces += [_row(line, groups) for line in lines]
         done = block.end()
     pieces.append(escape(text[done:], quote=False))
-    return _fitted(f"<pre>{''.join(pieces)}</pre>", _CHARACTER * widest + 1)
+    return _fitted(f"<pre>{''.join(pieces)}</pre>", _CHARACTER_WIDTH * widest + 1)
 
 
 def _row(line: str, groups: list[tuple[int, int]]) -> str:

@@ -15,7 +15,7 @@ from statdrill.errors import UserError
 from statdrill.render.markup import mathml
 
 _WIDEST = 13
-"""What fits in a worked solution on a screen of 320 pixels."""
+"""The ems that fit in a worked solution on a screen of 320 pixels."""
 _DIGITS = 6
 """Every number is taken to be at least this long, so that most students share one layout."""
 _LETTER, _SCRIPT = 0.55, 0.75
@@ -50,7 +50,7 @@ def wrapped(latex: str, display: bool) -> str:
     numbers = pieces[1::2]
     around = _around_numbers(tuple(pieces[::2]), max([_DIGITS, *map(len, numbers)]), display)
     if not around:
-        return _page(latex, display)
+        return _html(latex, display)
     pieces[::2] = around
     return "".join(pieces)
 
@@ -60,18 +60,18 @@ def _around_numbers(pieces: tuple[str, ...], digits: int, display: bool) -> list
     """The HTML between a formula's numbers, or None if they do not come out as they went in."""
     stand_ins = [f"987{index:0{digits - 3}}" for index in range(len(pieces) - 1)]
     try:
-        page = _page("".join(map(str.__add__, pieces, [*stand_ins, ""])), display)
+        page = _html("".join(map(str.__add__, pieces, [*stand_ins, ""])), display)
     except UserError:
         return None
     found = re.split(rf"(987\d{{{digits - 3}}})", page)
     return found[::2] if found[1::2] == stand_ins else None
 
 
-def _page(latex: str, display: bool) -> str:
+def _html(latex: str, display: bool) -> str:
     page = mathml(latex)
     # Most math is short, and a rough count is enough to show that it fits.
     if _LETTER * len(_TAG.sub("", page)) + page.count("<mo>") + page.count("em") > _WIDEST:
-        page = _set(_parse(page, display).children)
+        page = _laid_out(_parse(page, display).children)
     return page.replace("<math>", '<math displaystyle="true">') if display else page
 
 
@@ -95,9 +95,11 @@ def _parse(markup: str, display: bool) -> _Node:
 @lru_cache(maxsize=1024)
 def _leaf(tag: str, markup: str, text: str) -> _Node:
     if tag == "mo":
-        width = 0.4 if text not in _BINDING else 0.8 if 'lspace="0"' in markup else 1.3
+        operator_width = 0.8 if 'lspace="0"' in markup else 1.3
+        width = operator_width if text in _BINDING else 0.4
     elif tag == "mspace":
-        width = float(found[1]) if (found := re.search(r'"([\d.]+)em', markup)) else 0
+        found = re.search(r'"([\d.]+)em', markup)
+        width = float(found[1]) if found else 0
     else:
         width = (0.5 if tag == "mn" else _LETTER) * len(text)
     return _Node(tag, markup, width, text)
@@ -110,16 +112,17 @@ def _width(tag: str, widths: list[float], display: bool) -> float:
         return max(widths) * (1 if display else _SCRIPT) + 0.3
     if tag in ("mover", "munder", "munderover", "mtable"):
         return max(widths)
-    return sum(widths) + (tag in ("msqrt", "mtd"))
+    return sum(widths) + (1 if tag in ("msqrt", "mtd") else 0)
 
 
-def _set(nodes: Sequence[_Node]) -> str:
+def _laid_out(nodes: Sequence[_Node]) -> str:
+    """HTML for a row of nodes, cut at its loosest operators until each piece fits."""
     if sum([node.width for node in nodes]) <= _WIDEST:
         return _math(nodes)
     if cuts := list(_cuts(nodes)):
         loosest = min(cuts)[0]
         ends = [0, *[index for hold, index in cuts if hold == loosest], len(nodes)]
-        pieces = [_set(nodes[start:end]) for start, end in pairwise(ends)]
+        pieces = [_laid_out(nodes[start:end]) for start, end in pairwise(ends)]
         if loosest == _EQUALS and len(pieces) > 2:
             # A long side starts its own line, or a line could end `= 3` for `= 3 + 4`.
             pieces[:2] = ["<wbr>".join(pieces[:2])]
@@ -129,8 +132,8 @@ def _set(nodes: Sequence[_Node]) -> str:
     before, widest, after = nodes[:index], nodes[index], nodes[index + 1 :]
     # A matrix scrolls whole, with its brackets.
     if widest.markup.startswith("<mrow>") and "<mtable" not in widest.markup:
-        return _set([*before, *widest.children, *after])
-    return _set(before) + _opened(widest) + _set(after)
+        return _laid_out([*before, *widest.children, *after])
+    return _laid_out(before) + _wrapped_node(widest) + _laid_out(after)
 
 
 def _kept_together(*pieces: str) -> str:
@@ -160,21 +163,21 @@ def _math(nodes: Sequence[_Node]) -> str:
     return f"<math>{body}</math>"
 
 
-def _opened(node: _Node) -> str:
+def _wrapped_node(node: _Node) -> str:
     """One node, with its insides free to wrap if it is too wide."""
     if node.width <= _WIDEST:
         return _math([node])
     if node.tag == "mtext":
         return node.text.replace("\xa0", " ")
     if node.tag == "msqrt":
-        return _kept_together("√", f'<span class="root">{_set(node.children)}</span>')
+        return _kept_together("√", f'<span class="root">{_laid_out(node.children)}</span>')
     if node.tag == "mfrac" and "linethickness" not in node.markup.partition(">")[0]:
-        top, bottom = (_set([child]) for child in node.children)
+        top, bottom = (_laid_out([child]) for child in node.children)
         return (
             f'<span class="fraction"><span>{top}</span>'
             f'<span class="over"> divided by </span><span>{bottom}</span></span>'
         )
     if node.tag in ("msub", "msup"):
-        base, script = (_set([child]) for child in node.children)
+        base, script = (_laid_out([child]) for child in node.children)
         return _kept_together(base, f"<{node.tag[1:]}>{script}</{node.tag[1:]}>")
     return f'<span class="scroll" tabindex="0">{_math([node])}</span>'

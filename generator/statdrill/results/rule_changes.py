@@ -5,7 +5,7 @@ import io
 from collections import defaultdict
 from collections.abc import Sequence
 
-from statdrill.errors import listed
+from statdrill.errors import quoted
 from statdrill.record.staging import is_as_written
 from statdrill.record.store import Store
 from statdrill.render.phrases import score
@@ -29,7 +29,7 @@ def changed_by_rules(store: Store, parts: str, summaries: Sequence[PaperSummary]
     reasons: dict[str, list[str]] = defaultdict(list)
     for (student, label, typed), now in _by_answer(parts).items():
         if (was := earlier.get((student, label, typed), now)) != now:
-            reasons[student].append(f"{label}, {listed([typed])}, was {was} and is now {now}")
+            reasons[student].append(f"{label}, {quoted(typed)}, was {was} and is now {now}")
     return [
         f"This release marks {student} differently: {'; '.join(changes)}."
         for student, changes in reasons.items()

@@ -12,7 +12,7 @@ from statdrill.errors import UserError, abridged, located
 from statdrill.student import MAX_STUDENTS, Student
 
 
-def counted(count: int, what: object) -> int:
+def checked_count(count: int, what: object) -> int:
     if not 0 < count <= MAX_STUDENTS:
         raise UserError(f"{what}: an assignment has 1 to {MAX_STUDENTS} papers, not {count}.")
     return count
@@ -31,12 +31,12 @@ def enrolled(
     else:
         with located("roster"):
             people, roster = _given(roster), "roster"
-    counted(len(people), roster)
+    checked_count(len(people), roster)
     return people
 
 
 def _given(roster: object) -> list[Student]:
-    from statdrill.roster.identity import same_id
+    from statdrill.roster.identity import comparable_id
 
     # Going through a dict or a data frame would give its keys or its headers.
     is_table = isinstance(roster, Mapping) or hasattr(roster, "columns")
@@ -48,7 +48,7 @@ def _given(roster: object) -> list[Student]:
     for number, each in enumerate(roster, 1):
         with located(f"item {number}"):
             student = _student(each)
-            if people.setdefault(same_id(student.id), student) is not student:
+            if people.setdefault(comparable_id(student.id), student) is not student:
                 raise UserError(f"the id '{student.id}' is repeated. Give each student their own.")
     return list(people.values())
 
@@ -77,31 +77,31 @@ def _text(value: object, field: str) -> str:
     )
 
 
-def recognised(
-    listed: Sequence[Student], issued: Sequence[Student]
+def with_issued_ids(
+    roster: Sequence[Student], issued: Sequence[Student]
 ) -> tuple[list[Student], list[str]]:
-    """The roster under the ids that were issued, and notices.
+    """The roster with each student under the id that they were issued, and notices.
 
     A spreadsheet saves 00123 as 123, and another export may go by e-mail. Taking those rows for
     late students would give everyone a second paper.
     """
-    known, present = {each.id for each in issued}, {each.id for each in listed}
+    known, present = {each.id for each in issued}, {each.id for each in roster}
     gone = {each.id: each for each in issued if each.id not in present}
     if not gone:
-        return list(listed), []
+        return list(roster), []
     from statdrill.roster.identity import Identity
     from statdrill.roster.matching import Directory, FileClues, same_name
 
     directory, students, renamed = Directory(list(gone.values())), [], []
-    for student in listed:
+    for student in roster:
         if student.id not in known:
             keys = tuple(filter(None, (student.id, student.login, student.email)))
             match = directory.match(Identity(keys), FileClues())
             old = None if match.doubt else gone.get(match.students[0])
             if old and (_same_address(old, student) or same_name(old.name, student.name)):
                 renamed.append(f"{student.id} as {old.id}")
-                news = {field: value for field, value in asdict(student).items() if value}
-                student = replace(gone.pop(old.id), **news | {"id": old.id})
+                filled = {field: value for field, value in asdict(student).items() if value}
+                student = replace(gone.pop(old.id), **filled | {"id": old.id})
         students.append(student)
     notices = [f"Recognised under the id issued: {abridged(renamed, 5)}"] if renamed else []
     if gone:

@@ -15,7 +15,7 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|\Z)", re.IGNO
 
 
 def file_stems(ids: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
-    """A stem for each id: the id itself if it can be, or else a likeness with a short hash.
+    """A stem for each id: the id itself if it can be, or else a safe spelling with a short hash.
 
     No stem clashes with another, or with one in `taken`, on a disk that ignores letter case and
     Unicode form. The order of `ids` makes no difference.
@@ -30,10 +30,10 @@ def file_stems(ids: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
     }
     used.update(map(_folded, stems))
     for id in sorted(set(unique) - set(stems)):
-        likeness = _UNSAFE.sub("_", normalize("NFC", id)).replace(".", "_") or "_"
-        likeness = likeness.encode()[: MAX_STEM_BYTES - 9].decode(errors="ignore")
+        safe = _UNSAFE.sub("_", normalize("NFC", id)).replace(".", "_") or "_"
+        safe = safe.encode()[: MAX_STEM_BYTES - 9].decode(errors="ignore")
         digest = sha256(id.encode(errors="surrogatepass"))
-        while _folded(stem := f"{likeness}-{digest.hexdigest()[:8]}") in used:
+        while _folded(stem := f"{safe}-{digest.hexdigest()[:8]}") in used:
             digest.update(b"+")
         stems[id] = stem
         used.add(_folded(stem))

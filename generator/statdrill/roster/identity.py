@@ -49,12 +49,12 @@ def identity_of(row: Row, roles: Roles) -> Identity:
 
 
 def name_and_address(text: str) -> tuple[str, str]:
-    """The two halves of `Ann Lee <ann@example.edu>`. Any other text is all second half."""
+    """Split `Ann Lee <ann@example.edu>`. Any other text gives no name, and itself."""
     possible = "@" in text and (" " in text or "<" in text) and len(text) <= _LONGEST_MAILBOX
     found = possible and _MAILBOX.fullmatch(text)
     return (found["name"].strip("\"', "), found["address"]) if found else ("", text)
 
 
-def same_id(id: str) -> str:
-    """Equal for ids that are one student's. Letter case matters, except in an e-mail address."""
+def comparable_id(id: str) -> str:
+    """An id in the form in which to compare it. Case matters, except in an e-mail address."""
     return id.casefold() if "@" in id else id

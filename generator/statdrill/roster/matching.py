@@ -26,9 +26,9 @@ class FileClues(Record, frozen=True):
     """What the rest of a file says about how to take one row's cells."""
 
     zeros_kept: bool = True
-    """If not, `123` may have been `00123`, even when another student's id is `123`."""
+    """Whether the file keeps leading zeros. If not, `123` may have been `00123`."""
     domain: str = ""
-    """Where most addresses are. Only there does `jdoe@...` stand for the login `jdoe`."""
+    """The domain of most addresses. Only there does `jdoe@...` stand for the login `jdoe`."""
     addresses_known: bool = False
     """Whether most addresses are on the roster, so that one which is not is somebody else's."""
 
@@ -71,9 +71,11 @@ class Directory:
         if len(ids) > 1:
             return _doubt(ids, f"'{next(iter(known))}' fits {len(ids)} students.")
         (id,) = ids
-        for key in who.keys if clues.addresses_known and not named else ():
-            if key not in known and "@" in key and _domain(key) == _domain(self.students[id].email):
-                return Match((id,), f"'{key}' is not the address of '{id}'.")
+        if clues.addresses_known and not named:
+            domain = _domain(self.students[id].email)
+            for key in who.keys:
+                if key not in known and "@" in key and _domain(key) == domain:
+                    return Match((id,), f"'{key}' is not the address of '{id}'.")
         return Match((id,))
 
     def match_written(self, cells: Mapping[str, str]) -> Match:
@@ -142,7 +144,7 @@ def _domain(address: str) -> str:
 
 
 def _words(name: str) -> str:
-    """The same for "Doe, Jo" and "jo doe"."""
+    """A name's words, sorted, so that "Doe, Jo" and "jo doe" are equal."""
     return " ".join(sorted(filter(None, map(squashed, name.replace(",", " ").split()))))
 
 

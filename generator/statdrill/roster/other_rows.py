@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from statdrill.errors import UserError, abridged, listed
+from statdrill.errors import UserError, abridged, quoted
 from statdrill.roster.identity import identity_of, name_and_address
 from statdrill.tables.headers import Roles, identity_columns, squashed
 from statdrill.tables.sheet import Row
@@ -30,7 +30,7 @@ _TALLY = re.compile(r"\d{1,3}|\d+[.,]\d+%?")
 def student_rows(rows: Sequence[Row], roles: Roles, notify: Callable[[str], None]) -> list[Row]:
     """Leave out, with a note, what is plainly no student. Refuse a row that may be either."""
     columns = identity_columns(roles)
-    filled = {row: cells for row in rows if (cells := _telling_cells(row, columns))}
+    filled = {row: cells for row in rows if (cells := _identity_cells(row, columns))}
     if "canvas" in roles:
         filled = {row: filled[row] for row in filled if not _is_canvas_extra(row, roles)}
     ordinary = {row for row, cells in filled.items() if not _is_label(cells[0])}
@@ -49,10 +49,10 @@ def student_rows(rows: Sequence[Row], roles: Roles, notify: Callable[[str], None
         labelled = row not in ordinary and (ordinary or not _HEADING.fullmatch(first))
         in_place_of_id = oddities and key_of[row] == first and "@" not in "".join(rest)
         if labelled and (all(map(_is_tally, rest)) or in_place_of_id):
-            left_out.append(f"{listed([first])} (row {row.number})")
+            left_out.append(f"{quoted(first)} (row {row.number})")
         elif oddities and not rest and (several_cells or oddities > 1):
             raise UserError(
-                f"row {row.number}: is {listed([first])} a student? Delete the row, or fill it in"
+                f"row {row.number}: is {quoted(first)} a student? Delete the row, or fill it in"
                 " like the others."
             )
         else:
@@ -62,8 +62,8 @@ def student_rows(rows: Sequence[Row], roles: Roles, notify: Callable[[str], None
     return students
 
 
-def _telling_cells(row: Row, columns: Sequence[int]) -> list[str]:
-    """The identity cells that are filled, and a "Total" in another column that they belong to."""
+def _identity_cells(row: Row, columns: Sequence[int]) -> list[str]:
+    """A row's filled identity cells, after its "Total" or the like if they are only sums."""
     cells = list(filter(None, map(row.cell, columns)))
     first = _first(row.cells)
     is_sum = cells and all(map(_TALLY.fullmatch, cells)) and _SUMMARY.fullmatch(first[:200])

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from statdrill.errors import UserError, listed, located
-from statdrill.roster.identity import Identity, identity_of, name_and_address, same_id
+from statdrill.roster.identity import Identity, comparable_id, identity_of, name_and_address
 from statdrill.roster.other_rows import student_rows
 from statdrill.student import MAX_STUDENTS, Student
 from statdrill.tables.damage import ERROR
@@ -137,7 +137,7 @@ def _students(header: Row, rows: list[Row], notify: Callable[[str], None]) -> li
     for (row, who), id in zip(people, _ids(header, roles, [w for _, w in people]), strict=True):
         with located(f"row {row.number}"):
             _check(id, who, row, roles)
-            if (earlier := seen.setdefault(same_id(id), row.number)) != row.number:
+            if (earlier := seen.setdefault(comparable_id(id), row.number)) != row.number:
                 raise UserError(
                     f"'{id}' is also in row {earlier}. Give each student an id of their own, or"
                     " delete the repeated row."
@@ -147,6 +147,7 @@ def _students(header: Row, rows: list[Row], notify: Callable[[str], None]) -> li
 
 
 def _fitted(row: Row, header: Row, roles: Roles) -> Row:
+    """The row, with a name that was split at its comma rejoined. Other extra cells are refused."""
     width = len(header.cells)
     if not any(row.cells[width:]):
         return row

@@ -1,4 +1,4 @@
-"""What a spreadsheet does to a typed answer: harmless respelling, and damage for a person."""
+"""What a spreadsheet does to a typed answer: harmless respelling, and damage that needs review."""
 
 import ast
 import operator
@@ -62,7 +62,7 @@ def same_cell(before: str, now: str) -> bool:
 _LONGEST_RESAVED = 200
 _GENERAL_WIDTH = 10
 """A number with no format of its own is cut to this many digits."""
-_FIGURE = re.compile(
+_CELL_NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<before>[$€£¥]?) ?(?P<inner>-?)"
     r"(?:(?P<grouped>[1-9]\d{0,2}(,\d{3})+(\.\d*)?)|(?P<plain>\d+[.,]?\d*|[.,]\d+))"
     r"(?P<power>[eE][-+]?\d{1,3})?\s?(?P<after>[%$€£]?)"
@@ -73,28 +73,28 @@ _OPERATORS = {
 }  # fmt: skip
 
 
-class _Figure(NamedTuple):
+class _CellNumber(NamedTuple):
     value: Decimal
     symbol: str
     """A percent or currency sign."""
 
 
-def _figure(text: str) -> _Figure | None:
+def _cell_number(text: str) -> _CellNumber | None:
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
     text = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3})", "", text)  # thousands, as French saves them
-    if not (found := _FIGURE.fullmatch(text)) or (found["sign"] and found["inner"]):
+    if not (found := _CELL_NUMBER.fullmatch(text)) or (found["sign"] and found["inner"]):
         return None
     digits = found["plain"].replace(",", ".") if found["plain"] else found["grouped"]
     value = Decimal(
         found["sign"] + found["inner"] + digits.replace(",", "") + (found["power"] or "")
     )
-    return _Figure(value, found["before"] + found["after"])
+    return _CellNumber(value, found["before"] + found["after"])
 
 
 def _respelled(typed: str, saved: str) -> bool:
     """Whether `saved` is the same number as `typed`, to all the digits that a cell shows."""
-    first, second = _figure(typed) or _computed(typed), _figure(saved)
+    first, second = _cell_number(typed) or _computed(typed), _cell_number(saved)
     if not first or not second or first.symbol != second.symbol:
         return False
     if "," in saved and typed.rstrip("0") == saved:  # 1,250 where the comma is decimal
@@ -112,7 +112,7 @@ def _rounds_to(exact: Decimal, shown: Decimal) -> bool:
     return 2 * abs(exact - shown) <= Decimal(1).scaleb(int(shown.as_tuple().exponent))
 
 
-def _computed(text: str) -> _Figure | None:
+def _computed(text: str) -> _CellNumber | None:
     """The value of arithmetic that a spreadsheet takes for a formula."""
 
     def value(node: ast.expr) -> float:
@@ -129,15 +129,15 @@ def _computed(text: str) -> _Figure | None:
         with suppress(SyntaxError, ArithmeticError, LookupError, TypeError, ValueError):
             formula = text.removeprefix("=").strip().replace("^", "**")
             result = Decimal(f"{value(ast.parse(formula, mode='eval').body):.15g}")
-            return _Figure(result, "") if result.is_finite() else None
+            return _CellNumber(result, "") if result.is_finite() else None
     return None
 
 
 def _lost(typed: str, saved: str) -> bool:
     """Whether `saved` is the error, date, time or two decimals that `typed` turns into."""
     if ERROR.fullmatch(saved):
-        return typed.startswith(("=", "+", "-", "@")) and not _figure(typed)
-    first, second = _figure(typed), _figure(saved)
+        return typed.startswith(("=", "+", "-", "@")) and not _cell_number(typed)
+    first, second = _cell_number(typed), _cell_number(saved)
     if first and second:
         two_decimals = re.search(r"[.,]\d\d(E|\s?[%€]|\)?$)", saved)
         formatted = first.symbol or ("e" in typed.lower() and "E" in saved)

@@ -12,7 +12,7 @@ Role: TypeAlias = Literal[
     "version", "time", "started", "attempt", "finished", "channel", "part", "answer", "other",
 ]  # fmt: skip
 Roles: TypeAlias = dict[Role, list[int]]
-"""The columns in each role, the most telling first."""
+"""The columns in each role, the most reliable first."""
 
 IDENTITY: tuple[Role, ...] = ("id", "login", "email", "canvas", "name", "first", "last")
 MAX_TITLE_ROWS = 50

@@ -20,7 +20,7 @@ _CURRENCY = re.compile(r"[A-Z]{0,2}[$£¥\u20a0-\u20c0฿￥]|\b(CHF|USD|EUR|GBP
 _LARGEST_DENOMINATOR = 9999
 
 
-class _Style(NamedTuple):
+class _NumberFormat(NamedTuple):
     before: str = ""
     after: str = ""
     percent: bool = False
@@ -30,7 +30,7 @@ class _Style(NamedTuple):
 
 
 def as_typed(value: float, code: str = "") -> str:
-    style = _style(code)
+    style = _parsed(code)
     if style.percent:
         return _digits(value * 100) + "%"
     if style.fraction:
@@ -41,11 +41,12 @@ def as_typed(value: float, code: str = "") -> str:
         places = style.padding.count("0")
         if len(digits) <= places:
             return style.padding.replace("0", "{}").format(*digits.zfill(places))
-    return f"{'-' * (value < 0)}{style.before}{digits}{style.after}"
+    sign = "-" if value < 0 else ""
+    return f"{sign}{style.before}{digits}{style.after}"
 
 
 def changes_text(code: str) -> bool:
-    return _style(code) != _Style()
+    return _parsed(code) != _NumberFormat()
 
 
 def format_showing(shown: str, currency: str) -> str:
@@ -59,21 +60,25 @@ def format_showing(shown: str, currency: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _style(code: str) -> _Style:
+def _parsed(code: str) -> _NumberFormat:
     # Later sections are for negatives, and their brackets or colour are just a minus sign.
     positive = re.split(r';(?=(?:[^"]*"[^"]*")*[^"]*$)', code[:255])[0]
     bare = _LITERAL.sub("", positive)
     if "%" in bare:
-        return _Style(percent=True)
+        return _NumberFormat(percent=True)
     if re.search(r"[?#0]/[?#\d]", bare):
-        return _Style(fraction=True)
+        return _NumberFormat(fraction=True)
     shown = _LITERAL.sub(lambda found: "".join(found.groups("")), positive)
     if found := re.search(r"\[\$([^\]-]+)", positive) or _CURRENCY.search(shown):
         sign = found[1] if found[0].startswith("[") else found[0]
         if re.search("[0#]", shown.partition(sign)[0]):
-            return _Style(after=f" {sign}")
-        return _Style(before=f"{sign} " if sign.isalpha() else sign)
-    return _Style(padding=shown) if re.fullmatch(r"[A-Za-z]{0,3}00[-0]*", shown) else _Style()
+            return _NumberFormat(after=f" {sign}")
+        return _NumberFormat(before=f"{sign} " if sign.isalpha() else sign)
+    return (
+        _NumberFormat(padding=shown)
+        if re.fullmatch(r"[A-Za-z]{0,3}00[-0]*", shown)
+        else _NumberFormat()
+    )
 
 
 def _digits(value: float) -> str:

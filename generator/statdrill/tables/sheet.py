@@ -27,17 +27,13 @@ class Sheet(Record, frozen=True):
     name: str = ""
     hidden: bool = False
     code_page_assumed: bool = False
-    """Whether it is text that is not Unicode, and nobody said what it is."""
+    """Whether it is text that is not Unicode, so that its encoding was guessed."""
 
 
 def cleaned(cells: Iterable[str]) -> tuple[str, ...]:
     """Cells without outer spaces, or the guards that keep a spreadsheet from changing them."""
-    return tuple(
-        [
-            _unguarded(text) if (text := cell.strip(_INVISIBLE)).startswith(("'", '="')) else text
-            for cell in cells
-        ]
-    )
+    texts = [cell.strip(_INVISIBLE) for cell in cells]
+    return tuple([_unguarded(text) if text.startswith(("'", '="')) else text for text in texts])
 
 
 def _unguarded(text: str) -> str:

@@ -66,7 +66,7 @@ def read_times(texts: Iterable[str]) -> Times:
 
 
 def _unlikeliness(reading: dict[str, datetime | None]) -> tuple[timedelta, timedelta]:
-    """Work comes in over days and not months, and is graded soon after."""
+    """Ranks a reading of dates: work comes in over days, not months, and is graded soon after."""
     now = datetime.now(UTC)
     moments = [moment.astimezone() for moment in reading.values() if moment] or [now]
     return max(moments) - min(moments), abs(now - max(moments))

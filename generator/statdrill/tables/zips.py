@@ -18,7 +18,7 @@ _TAIL_BYTES = 66_000
 
 
 def open_zip(file: BinaryIO) -> ZipFile:
-    """`ZipFile` lists every member at once, so first see how long the list says that it is."""
+    """Open a zip, unless its list of members is too long: `ZipFile` loads all of it at once."""
     file.seek(max(0, file.seek(0, io.SEEK_END) - _TAIL_BYTES))
     _, found, record = file.read().rpartition(EMPTY_ZIP)
     size = int.from_bytes(record[8:12], "little")

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from statdrill.kinds import kind_of
 from statdrill.problem import Part
-from statdrill.render.pdf.text import markup
+from statdrill.render.pdf.from_markdown import markup
 
 
 class Control(NamedTuple):
     space: Callable[[str, Part, int], str]
-    """Where to answer, given the part's label and the points of room to work in."""
+    """The place to answer, given the part's label and the height of room to work in."""
     printed: Callable[[Part], str]
-    """What follows the question where nothing is written: in solutions, say."""
+    """What follows the question when there is no place to answer, as in solutions."""
 
 
 def _box(label: str, part: Part, room: int) -> str:

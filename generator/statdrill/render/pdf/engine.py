@@ -38,7 +38,7 @@ def compiled(source: str) -> bytes:
 
 
 def needs_system_fonts(text: str) -> bool:
-    """Raises if even those lack a character, which Typst would print as an empty box."""
+    """Whether Typst's own fonts lack a character. Raises if the system's lack it too."""
     runs = set(_UNUSUAL.findall(text))
     foreign = [run for run in sorted(runs) if not _prints(run, False)]
     for run in foreign:
@@ -53,7 +53,7 @@ def needs_system_fonts(text: str) -> bool:
 
 @lru_cache(maxsize=65536)
 def _prints(run: str, system: bool) -> bool:
-    """Only under an archival standard does Typst refuse a missing character."""
+    """Whether the fonts have every character. Typst checks only under an archival standard."""
     dated = "#set document(date: datetime(year: 2000, month: 1, day: 1))"
     try:
         _compile(f"{dated}\n#{string(run)}", system, "a-2b")
@@ -83,7 +83,7 @@ def _compile(source: str, system: bool, *standards: "typst.PDFStandard") -> byte
 
 
 def compiler(system: bool) -> typst.Compiler:
-    """This thread's own, with or without the system's fonts."""
+    """This thread's compiler, with or without the system's fonts."""
     compilers: dict[bool, typst.Compiler] = vars(_thread).setdefault("compilers", {})
     if system not in compilers:
         compilers[system] = typst.Compiler(root=_ROOT, font_paths=fonts(system))
@@ -92,5 +92,5 @@ def compiler(system: bool) -> typst.Compiler:
 
 @cache
 def fonts(system: bool) -> typst.Fonts:
-    """Finding the system's fonts is slow, and makes a file depend on the computer."""
+    """The fonts to use. The system's are slow to find, and make a file depend on the computer."""
     return typst.Fonts(include_system_fonts=system)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, fromstring
 
-from statdrill.render.markup import mathml
+from statdrill.render.markup import INVISIBLE_OPERATORS, mathml
 
 _LINE = 44
 """Characters of math that fit on a line of the narrowest layout."""
@@ -36,7 +36,6 @@ _SCRIPTS = {
 _TALL = ("mfrac", "mtable", "msqrt", "mroot", "munder", "munderover")
 _FACES = {"b": "bold", "i": "italic", "code": "mono"}
 _RELATIONS = frozenset("=≈<>≤≥≠⇒→⟹")
-_INVISIBLE = dict.fromkeys(range(0x2061, 0x2065))
 _ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;)[A-Za-z]+;")
 _LENGTH = re.compile(r"-?[\d.]+(em|pt)")
 
@@ -47,7 +46,7 @@ def string(text: str) -> str:
 
 
 def equation(latex: str, display: bool) -> str:
-    """Typst breaks an inline equation at its signs, so a displayed one is made of those."""
+    """LaTeX as Typst. Typst breaks only inline equations, so a displayed one is built of those."""
     row = list(fromstring(_ENTITY.sub("", mathml(latex, display))))
     if not display:
         return f"${_row(row)}$" if row else ""
@@ -96,7 +95,7 @@ def _width(*nodes: Element) -> float:
 
 
 def _row(nodes: Sequence[Element] | Element) -> str:
-    # An empty comment parts the symbols, since a space beside text would be printed.
+    # An empty comment separates the symbols, since a space beside text would be printed.
     return "/**/".join(filter(None, map(_node, nodes))) or '""'
 
 
@@ -137,12 +136,12 @@ def _node(node: Element) -> str:
 
 
 def _fitted(node: Element, body: str) -> str:
-    """What cannot break across lines shrinks, if it must."""
+    """`body`, shrunk if it is too wide for a line."""
     return f"#fitted($display({body})$);" if _width(node) > _LINE else body
 
 
 def _token(node: Element) -> str:
-    text = "".join(node.itertext()).translate(_INVISIBLE)
+    text = "".join(node.itertext()).translate(INVISIBLE_OPERATORS)
     if not text:
         return ""
     if node.tag == "mo" and len(text) == 1:
@@ -168,7 +167,7 @@ def _symbol(character: str) -> str:
 
 
 def _group(node: Element) -> str:
-    """Brackets that LaTeX stretches. Round a long body they stay small, so that it can break."""
+    """A bracketed group. Round a long body the brackets do not stretch, so that it can break."""
     ends = [node[0], node[-1]] if len(node) > 2 else []
     if not ends or not all(e.tag == "mo" and e.get("stretchy") != "false" for e in ends):
         return _row(node) if len(node) else ""

@@ -5,33 +5,35 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from statdrill.errors import count_of
 from statdrill.kinds import kind_of
 from statdrill.paper import Paper
 from statdrill.problem import Part, Problem, labelled, part_labels
 from statdrill.render import phrases, plot
-from statdrill.render.pdf.answers import answer, key_row
 from statdrill.render.pdf.controls import CONTROLS
+from statdrill.render.pdf.from_markdown import literal, markup
 from statdrill.render.pdf.math import string
-from statdrill.render.pdf.text import markup, quoted
+from statdrill.render.pdf.short_answers import answer, key_row
 
-_PAPERS = {"letter": ("us-letter", 612), "a4": ("a4", 595)}
+_PAGE_SIZES = {"letter": ("us-letter", 612), "a4": ("a4", 595)}
 _SURELY_SHORT = 32
 """Text of up to this many lines fits a page, with no need to measure it."""
 _GAP = "#v(1.6*part-gap,weak:true)"
 _ROOM = {"homework": 30, "exam": 84}
+"""The height of the space to work in under each part, in points."""
 
 
-class Style(NamedTuple):
+class _Page(NamedTuple):
     size: float
     margin: int
     columns: int = 1
 
 
-_STYLES = {
-    "handout": Style(11, 58),
-    "solutions": Style(10, 58),
-    "key": Style(10, 46),
-    "drill": Style(9, 38, 2),
+_LAYOUTS = {
+    "handout": _Page(11, 58),
+    "solutions": _Page(10, 58),
+    "key": _Page(10, 46),
+    "drill": _Page(9, 38, 2),
 }
 
 
@@ -55,7 +57,7 @@ def handout(paper: Paper) -> str:
         _masthead(paper, "", _terms(paper), named=not exam),
         _identity(paper) if exam else "",
         f"#{markup(paper.settings.instructions)}",
-        f"#{quoted(rules)}",
+        f"#{literal(rules)}",
     ]
     for number, problem in enumerate(paper.problems, 1):
         asked = [
@@ -66,7 +68,7 @@ def handout(paper: Paper) -> str:
     if bubbles:
         rows = "".join(f'("{label}",{count}),' for label, count in circles.items())
         most = max(circles.values())
-        about = [quoted("Fill in one circle for each part.")]
+        about = [literal("Fill in one circle for each part.")]
         head = _masthead(paper, ": answer sheet", about, False) + _identity(paper)
         body.append(f"#bubbles([{head}],{max(1, 470 // (19 * most + 40))},{rows})")
     return document(paper, "handout", "", body)
@@ -81,25 +83,25 @@ def solutions(paper: Paper) -> str:
             body.append(f'#hanging("{label}",sticky:true)[#{_prompt(part)}\n\n#{_printed(part)}]')
             body.append(f"#worked(2.2em,{markup(phrases.worked(part))})")
         if figure := problem.plot:
-            body.append(f"#plotted({string(plot.svg(figure))},{quoted(figure.caption)})")
+            body.append(f"#plotted({string(plot.svg(figure))},{literal(figure.caption)})")
     return document(paper, "solutions", ": solutions", body)
 
 
 def key(paper: Paper) -> str:
     """What a marker needs, on one page."""
-    head = _masthead(paper, ": key", [quoted(phrases.points(phrases.worth(*paper.problems)))])
+    head = _masthead(paper, ": key", [literal(phrases.points(phrases.worth(*paper.problems)))])
     parts = [(label, part) for label, _, part in labelled(paper.problems)]
-    foot = "Ranges include their ends. " * any(part.low != part.high for _, part in parts)
+    foot = "Ranges include their ends. " if any(p.low != p.high for _, p in parts) else ""
     if any(part.routes for _, part in parts):
         foot += "Enter what each student wrote in answer-sheet.csv, and statdrill grade will "
         foot += "also find right work that follows from a wrong earlier answer."
     rows = "".join(key_row(label, part) for label, part in parts)
-    return document(paper, "key", ": key", [f"#marking([{head}],{quoted(foot)},{rows})"])
+    return document(paper, "key", ": key", [f"#marking([{head}],{literal(foot)},{rows})"])
 
 
 def drill(paper: Paper) -> str:
     """A booklet for self-study, with the answers at the back."""
-    about = [quoted("For self-study: the answers are at the back.")]
+    about = [literal("For self-study: the answers are at the back.")]
     body = [f"#across[{_masthead(paper, ': practice drill', about)}]"]
     back = ["#pagebreak()", f"#across[{_masthead(paper, ': answers', [])}]"]
     for number, problem in enumerate(paper.problems, 1):
@@ -112,18 +114,20 @@ def drill(paper: Paper) -> str:
 
 
 def document(paper: Paper, layout: str, suffix: str, body: list[str]) -> str:
-    name, width = _PAPERS[paper.settings.paper]
-    who = who_of(paper)
+    name, width = _PAGE_SIZES[paper.settings.paper]
+    who = _owner(paper)
     footer = " · ".join(each if len(each) < 40 else each[:38] + "…" for each in who)
-    footer += " · Practice drill, with answers" * (layout == "drill")
-    title = quoted(paper.settings.title + suffix)
-    start = f'#show: sheet.with({title},"{name}",{quoted(footer)})'
+    if layout == "drill":
+        footer += " · Practice drill, with answers"
+    title = literal(paper.settings.title + suffix)
+    start = f'#show: sheet.with({title},"{name}",{literal(footer)})'
     # Evaluated text has no positions, so Typst sees that a paragraph is one it has set before.
     whole = "\n\n".join([_preamble(layout, width), start, *body])
     return f'#eval({string(whole)},mode:"markup")'
 
 
-def who_of(paper: Paper) -> list[str]:
+def _owner(paper: Paper) -> list[str]:
+    """Whose paper it is: the student's name and id, or the version."""
     student = paper.student
     if not student:
         return [f"{'Booklet' if paper.kind == 'drill' else 'Version'} {paper.id}"]
@@ -132,7 +136,7 @@ def who_of(paper: Paper) -> list[str]:
 
 @cache
 def _preamble(layout: str, width: int) -> str:
-    size, margin, columns = _STYLES[layout]
+    size, margin, columns = _LAYOUTS[layout]
     column = (width - 2 * margin) * (1 if columns == 1 else 0.48)
     folder = files("statdrill.render.pdf")
     return "\n".join(
@@ -145,26 +149,26 @@ def _preamble(layout: str, width: int) -> str:
 
 
 def _masthead(paper: Paper, suffix: str, facts: list[str], named: bool = True) -> str:
-    who = [f"box(bold({quoted(each)}))" for each in who_of(paper)] if named else []
+    who = [f"box(bold({literal(each)}))" for each in _owner(paper)] if named else []
     listed = "".join(f"{each}," for each in who + facts)
     settings = paper.settings
-    return f"#masthead({quoted(settings.course)},{quoted(settings.title + suffix)},({listed}))"
+    return f"#masthead({literal(settings.course)},{literal(settings.title + suffix)},({listed}))"
 
 
 def _terms(paper: Paper) -> list[str]:
     settings, count = paper.settings, len(paper.problems)
-    terms = [f"{count} problem{'s' * (count != 1)}", phrases.points(phrases.worth(*paper.problems))]
+    terms = [count_of(count, "problem"), phrases.points(phrases.worth(*paper.problems))]
     if paper.kind == "exam":
         terms.append(f"Time allowed: {settings.minutes or '_' * 6} minutes")
     elif settings.deadline:
         terms.append(f"Due {phrases.moment(settings.deadline)}")
-    return list(map(quoted, terms))
+    return list(map(literal, terms))
 
 
 def _identity(paper: Paper) -> str:
     if not paper.student:
-        return f'#identity("","",{quoted(who_of(paper)[0])})'
-    return f"#identity(box({quoted(paper.student.name)}),{quoted(paper.student.id)},none)"
+        return f'#identity("","",{literal(_owner(paper)[0])})'
+    return f"#identity(box({literal(paper.student.name)}),{literal(paper.student.id)},none)"
 
 
 def _labelled(number: int, problem: Problem) -> Iterator[tuple[str, Part]]:
@@ -172,7 +176,9 @@ def _labelled(number: int, problem: Problem) -> Iterator[tuple[str, Part]]:
 
 
 def _banner(number: int, problem: Problem) -> str:
-    return f'#banner("{number}",{quoted(problem.title)},"{phrases.points(phrases.worth(problem))}")'
+    return (
+        f'#banner("{number}",{literal(problem.title)},"{phrases.points(phrases.worth(problem))}")'
+    )
 
 
 def _problem(
@@ -190,6 +196,7 @@ def _opening(number: int, problem: Problem) -> str:
 
 
 def _together(text: str, body: str, short: int) -> str:
+    """`body` as a block that is kept on one page. It is measured first if `text` is long."""
     long = text.count("\n") + len(text) / 80 > short
     return f"#together({str(long).lower()})[{body}]"
 

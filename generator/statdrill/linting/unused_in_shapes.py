@@ -10,7 +10,7 @@ from statdrill.errors import UserError
 
 
 def faults(data: Mapping[str, Any]) -> Iterator[str]:
-    """A word that is never met, a choice that `require` rules out, a `when` that never holds."""
+    """An unknown word, a choice that `require` rules out, or a `when` that never holds."""
     yield from typos.stray_words(data)
     allowed = shapes(data)
     for name, choices in data.get("shape", {}).items():
@@ -44,7 +44,7 @@ def _conditions(
 
 
 def _reaches(scope: Shape, tables: Sequence[Mapping[str, Any]], levels: list[str]) -> bool:
-    """Errs towards yes: a factor may have any of the template's levels, and a <text> any value."""
+    """Whether every `when` in the tables can hold. In doubt, it says yes."""
     if not tables:
         return True
     each = tables[0].get("each", {})
@@ -53,8 +53,9 @@ def _reaches(scope: Shape, tables: Sequence[Mapping[str, Any]], levels: list[str
         for combination in product(*ranges):
             inner = scope | dict(zip(each, combination, strict=True))
             condition = tables[0].get("when", "1")
-            for name, value in inner.items() if "<" in condition else ():
-                condition = condition.replace(f"<{name}>", str(value))
+            if "<" in condition:
+                for name, value in inner.items():
+                    condition = condition.replace(f"<{name}>", str(value))
             if holds(condition, inner) and _reaches(inner, tables[1:], levels):
                 return True
     except (UserError, AttributeError, TypeError):

@@ -3,8 +3,8 @@
 from statdrill.algebra.numbers import MINUS, Q, decimal
 from statdrill.kinds import kind_of
 from statdrill.problem import Part
-from statdrill.render.markup import plain
-from statdrill.render.pdf.text import markup, quoted
+from statdrill.render.markup import escape_markdown
+from statdrill.render.pdf.from_markdown import literal, markup
 
 
 def answer(part: Part) -> str:
@@ -18,12 +18,19 @@ def key_row(label: str, part: Part) -> str:
     if part.dropped:
         return f'bold("{label}"),"dropped",[],"0",[],'
     kind = kind_of(part)
-    wrong = [f"**{kind.printed(part, m.value)}**\xa0{plain(m.title)}." for m in part.mistakes]
+    wrong = [
+        f"**{kind.printed(part, m.value)}**\xa0{escape_markdown(m.title)}." for m in part.mistakes
+    ]
     if kind.fits_key_table(part):
         key = answer(part)
     else:
-        key = f"bold({quoted(kind.printed(part, part.key))})"
-    cells = [f'bold("{label}")', f"capped({key})", _accepted(part), quoted(decimal(part.points, 2))]
+        key = f"bold({literal(kind.printed(part, part.key))})"
+    cells = [
+        f'bold("{label}")',
+        f"capped({key})",
+        _accepted(part),
+        literal(decimal(part.points, 2)),
+    ]
     return ",".join([*cells, markup("\u2002 ".join(wrong)), ""])
 
 

@@ -10,7 +10,7 @@ from statdrill.render.markup import CODE_OR_MATH, Element, parse
 _MATH = "…"
 _PAIRED = "a|[bipu]|em|strong|su[bp]|span|div|h[1-6]|[ou]l|table|code|pre|svg|iframe|video|math"
 _HTML = re.compile(rf"(?<!\\)(?:</(?:{_PAIRED})>|<(?:img|br|hr)\b[^<>]*>|<!--)", re.I)
-"""Only what is surely meant to be laid out. Other text, such as `a<b and c>d`, prints as it is."""
+"""Only tags that are surely meant as HTML. Other text, such as `a<b and c>d`, prints as it is."""
 _FOOTNOTE = re.compile(r"^ *(\[\^[^\]]+\]):", re.M)
 _SYNTAX = re.compile(r"^[ >*+-]*(?:\d+[.)](?:\s|$))+|~~~.*|&#?\w+;", re.M)
 """A list's numbers, a block's language and entities are not printed as they are written."""
@@ -36,6 +36,7 @@ def refuse(markdown: str) -> None:
 
 
 def _shown(element: Element | str) -> Iterator[str]:
+    """The pieces of text that a page would show."""
     if isinstance(element, str):
         yield element
     elif element.tag == "Image":

@@ -1,4 +1,4 @@
-"""One student's several attempts in a dated table: which are finished, and in what order."""
+"""Several rows from one student in a dated table: which are finished, and in what order."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -23,8 +23,8 @@ class AnswerRow(NamedTuple):
     """Orders attempts that ended in the same minute: the attempt's number, and when it began."""
 
 
-def settled(attempts: Sequence[AnswerRow], notify: Callable[[str], None]) -> list[Submission]:
-    """The submissions in the file's order, but for ties. Those that need a person are held."""
+def in_order(attempts: Sequence[AnswerRow], notify: Callable[[str], None]) -> list[Submission]:
+    """The submissions in the file's order, with ties broken. Doubtful ones are held."""
     result: list[Submission | None] = [attempt.work for attempt in attempts]
     places = defaultdict(list)
     for place, attempt in enumerate(attempts):
@@ -49,7 +49,7 @@ def _held(work: Submission, reason: str) -> Submission:
 
 def _ordered(own: dict[int, AnswerRow]) -> Iterator[tuple[int, Submission]]:
     """Each attempt with its place. Of two with one time, the later takes the later place."""
-    open_parts = _open_parts(own)
+    open_parts = _disputed_parts(own)
     ties = defaultdict(list)
     for place, attempt in own.items():
         ties[attempt.work.at].append(place)
@@ -65,8 +65,8 @@ def _ordered(own: dict[int, AnswerRow]) -> Iterator[tuple[int, Submission]]:
             yield place, work
 
 
-def _open_parts(own: dict[int, AnswerRow]) -> dict[int, list[str]]:
-    """The parts in which an attempt may be the latest, and so may one that differs from it."""
+def _disputed_parts(own: dict[int, AnswerRow]) -> dict[int, list[str]]:
+    """For each attempt that may be the latest, the parts in which a rival for that differs."""
     when = {
         place: (attempt.work.at.timestamp(), *attempt.tie_break)
         for place, attempt in own.items()

@@ -51,22 +51,22 @@ def text(markdown: str) -> str:
 
 def inline(markdown: str) -> str:
     """Text of one paragraph, without the paragraph."""
-    return html.unwrapped(text(markdown))
+    return html.without_paragraph(text(markdown))
 
 
-def plain(words: str) -> str:
+def escaped(words: str) -> str:
     """A title or a caption, safe in HTML and in XML."""
     return escape(_NOT_XML.sub("", " ".join(words.split())))
 
 
-def led(lead: str, block: str) -> str:
-    """Put a few bold words at the start of some HTML."""
+def with_lead(lead: str, block: str) -> str:
+    """HTML with a few bold words put at its start."""
     lead = f"<strong>{lead}</strong>"
     return f"<p>{lead} {block[3:]}" if block.startswith("<p>") else f"<p>{lead}</p>{block}"
 
 
 def prompt(part: Part, coefficient: str = "") -> str:
-    """`coefficient` names the one number of a line that is asked for, if not both."""
+    """The question. `coefficient` names the one number of a line that is asked for, if not both."""
     form = kind_of(part).lms_precision(part, coefficient)
     return text(phrases.prompt(msgspec.structs.replace(part, precision=form)))
 
@@ -84,7 +84,7 @@ def options(part: Part) -> list[tuple[str, str]]:
 
 
 def feedback(mistake: Mistake) -> str:
-    """As Markdown."""
+    """A mistake's title and feedback, as Markdown."""
     return f"**{mistake.title}.** {mistake.feedback}"
 
 
@@ -97,11 +97,11 @@ def untypeset(markdown: str) -> str:
         return plain_math(unescape(latex)) if latex else found[0]
 
     page = html.with_latex(_NOT_XML.sub("", markdown))
-    return html.unwrapped(_MATH_OR_DOLLARS.sub(without_latex, _NOT_XML.sub("", page)))
+    return html.without_paragraph(_MATH_OR_DOLLARS.sub(without_latex, _NOT_XML.sub("", page)))
 
 
 def figure(plot: Plot, source: str) -> str:
-    caption = plain(plot.caption)
+    caption = escaped(plot.caption)
     return (
         f'<p><img src="{source}" alt="{caption}" width="{WIDTH}" '
         f'style="max-width:100%;height:auto"><br><small>{caption}</small></p>'

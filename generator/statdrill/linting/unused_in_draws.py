@@ -12,15 +12,15 @@ _FURTHER_DRAWS = 200
 
 
 class Coverage:
-    """One shape. Each thing is known by the complaint to make if no shape ever uses it."""
+    """What the draws of one shape use. Each thing is named by the complaint if it goes unused."""
 
     def __init__(self, sampler: Sampler) -> None:
         self.sampler, family = sampler, sampler.family
         self.conditions: list[tuple[str, Expr]] = []
-        self.complaints = {_story(story) for case in sampler.cases for story in case.stories}
+        self.complaints = {_unused_story(story) for case in sampler.cases for story in case.stories}
         for question in sampler.questions:
             own = {each.name for each in question.mistakes} - set(question.spec.usual)
-            self.complaints |= {_mistake(question.name, name) for name in own}
+            self.complaints |= {_unused_mistake(question.name, name) for name in own}
             for spec, option in zip(question.spec.options, question.options, strict=True):
                 # A right option may be kept for numbers that only a pin gives.
                 if spec.right is not True:
@@ -29,19 +29,19 @@ class Coverage:
             self._expect("plot.series", series.show, family.number(series.show))
         # A mistake that always falls on another one is at least not on the key.
         forced = [each for case in sampler.cases for each in case.forced if each.other]
-        self.answered = {_mistake(each.part, each.mistake) for each in forced}
+        self.used = {_unused_mistake(each.part, each.mistake) for each in forced}
 
     def note(self, problem: Problem) -> None:
         self._note(problem.story, problem.values)
         for part in problem.parts:
-            self.answered.update([_mistake(part.name, each.name) for each in part.mistakes])
+            self.used.update([_unused_mistake(part.name, each.name) for each in part.mistakes])
 
     def search(self, rng: random.Random) -> None:
-        """Look further for what is only rare. Numbers alone are much quicker than problems."""
+        """Draw more to find what is rare. This draws only numbers, which is much quicker."""
         sampler = self.sampler
         for story in sorted({story for case in sampler.cases for story in case.stories}):
             for _ in range(MAX_TRIES):
-                if _story(story) in self.answered:
+                if _unused_story(story) in self.used:
                     break
                 if found := sampler.numbers(rng, sampler.case(rng), story):
                     self._note(story, found.values)
@@ -56,9 +56,9 @@ class Coverage:
             self.conditions.append((complaint, condition))
 
     def _note(self, story: str, values: Mapping[str, Q]) -> None:
-        self.answered.add(_story(story))
-        self.answered.update([each for each, test in self.conditions if _holds(test, values)])
-        self.conditions = [each for each in self.conditions if each[0] not in self.answered]
+        self.used.add(_unused_story(story))
+        self.used.update([each for each, test in self.conditions if _holds(test, values)])
+        self.conditions = [each for each in self.conditions if each[0] not in self.used]
 
 
 def _holds(condition: Expr, values: Mapping[str, Q]) -> bool:
@@ -68,12 +68,12 @@ def _holds(condition: Expr, values: Mapping[str, Q]) -> bool:
         return False
 
 
-def _mistake(part: str, name: str) -> str:
+def _unused_mistake(part: str, name: str) -> str:
     return (
         f"parts.{part}.mistakes.{name}: no draw can tell it from the key. "
         "Correct its expression, or remove it."
     )
 
 
-def _story(name: str) -> str:
+def _unused_story(name: str) -> str:
     return f"story.{name}: no draw in it meets the conditions. Widen its grids, or remove it."

@@ -38,8 +38,8 @@ _ALIKE = bytes.maketrans(b"3456789", b"2222222")
 _ONE = re.compile(r"(?<![\w.])(?<!and )(?<!or )(?<!to )1 ([a-z]+s)\b")
 
 
-class Reader:
-    """Reads many problems of one template. Text much like what it has seen costs nothing."""
+class Proofreader:
+    """Proofreads many problems of one template, skipping text much like what it has seen."""
 
     def __init__(self, units: set[str]) -> None:
         self.plurals = {word for unit in units for word in unit.split()[:1]}
@@ -47,7 +47,7 @@ class Reader:
         self.paragraphs: set[str] = set()
 
     def blemishes(self, problem: Problem) -> Iterator[tuple[str, str, str]]:
-        """Each as its place, what is wrong, and the text at fault."""
+        """Each blemish's place, what is wrong, and the text at fault."""
         plurals = self.plurals | {part.unit.split()[0] for part in problem.parts if part.unit}
         for place, text in phrases.texts(problem):
             if _is_new(self.wordings, _NUMBER.sub("0", text)):

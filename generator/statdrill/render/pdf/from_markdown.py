@@ -19,7 +19,7 @@ _WRAPPERS = {
 }
 
 
-def quoted(words: str) -> str:
+def literal(words: str) -> str:
     """A name or a title as a Typst string, on one line and able to wrap."""
     return _string(" ".join(words.split()))
 
@@ -49,7 +49,9 @@ def _words(text: str) -> str:
     """Spaces at the ends stay outside the string, where Typst drops them beside displayed math."""
     if not (words := text.strip(" ")):
         return text[:1]
-    return f"{' ' * (text[0] == ' ')}#{_string(words)};{' ' * (text[-1] == ' ')}"
+    before = " " if text.startswith(" ") else ""
+    after = " " if text.endswith(" ") else ""
+    return f"{before}#{_string(words)};{after}"
 
 
 def _joined(children: list[Element | str]) -> list[Element | str]:
@@ -81,11 +83,15 @@ def _table(table: Element) -> str:
     rows = [row.children for row in table.children if isinstance(row, Element)]
     sides = "".join("left," if each == "None" else f"{each.lower()}," for each in table.detail)
     columns = [[_plain(cell) for cell in cells] for cells in zip(*rows, strict=True)]
-    # No ordinary text is wider than this many ems. Math may be any width.
-    most = sum(1.4 + max(0.7 * len(cell) + 99 * (HOLE in cell) for cell in c) for c in columns)
+    most = sum(1.4 + max(map(_most_ems, column)) for column in columns)
     narrow = "".join(map(_narrow, columns))
     cells = "".join(f"[{_write(cell)}]," for row in rows for cell in row)
     return f"#ruled({most:.0f},({sides}),({narrow}),{cells});"
+
+
+def _most_ems(cell: str) -> float:
+    """A bound on a cell's width. Math may be any width."""
+    return 0.7 * len(cell) + (99 if HOLE in cell else 0)
 
 
 def _narrow(cells: list[str]) -> str:
