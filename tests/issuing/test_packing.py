@@ -1,7 +1,7 @@
 import tracemalloc
 
 import statdrill
-from statdrill.record.store import pack, unpack
+from statdrill.record.packing import pack, unpack
 
 
 def test_a_packed_problem_takes_no_more_memory_than_its_length():

@@ -9,7 +9,7 @@ import statdrill
 from drawn import problems
 from helpers import ok
 from statdrill.authoring.library import shipped
-from statdrill.render import html, markdown, plot
+from statdrill.render import html, markdown, plot_svg
 
 
 def test_markup_in_text_stays_text():
@@ -51,7 +51,7 @@ def test_pages_stand_alone_and_plots_stay_in_their_frame(template):
         page = html.page(problem, solution=True)
         assert not re.search(r"src=|href=|@import|url\(|\\\(|\\\[", page)
         if problem.plot:
-            drawing = ElementTree.fromstring(plot.svg(problem.plot))
+            drawing = ElementTree.fromstring(plot_svg.svg(problem.plot))
             _, _, width, height = map(float, drawing.get("viewBox").split())
             for path in drawing.iter("{http://www.w3.org/2000/svg}path"):
                 for x, y in re.findall(r"[ML](-?[\d.]+) (-?[\d.]+)", path.get("d")):

@@ -7,7 +7,8 @@ from results.classroom import enrol, hand_in, keys, parts, read, run, scores, sn
 from statdrill.algebra.numbers import Q
 from statdrill.problem import Tolerance, labelled
 from statdrill.record.amendments import with_tolerance
-from statdrill.record.store import Store, pack
+from statdrill.record.packing import pack
+from statdrill.record.store import Store
 
 
 def verdict(folder, student, label):

@@ -7,7 +7,8 @@ import pytest
 from helpers import ok, write
 from statdrill.authoring import queries
 from statdrill.drawing import dealer
-from statdrill.record.store import Store, unpack
+from statdrill.record.packing import unpack
+from statdrill.record.store import Store
 
 TEMPLATE = Path(__file__).parent / "short" / "two-slopes.toml"
 

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from msgspec.structs import replace
 
 from statdrill.assignment import changes, holding
+from statdrill.assignment.descriptions import describe
 from statdrill.assignment.served import ServedPaper, needs_collecting
 from statdrill.errors import UserError, listed, suggest
 from statdrill.parallel import Progress
@@ -99,34 +100,34 @@ class Assignment:
         store = self.store
         with self._grading():
             adjustment = changes.checked(store, change)
-            standing = [*store.adjustments().values(), adjustment]
-            with self._adjusting(adjustment, standing) as notices:
+            in_force = [*store.adjustments().values(), adjustment]
+            with self._adjusting(adjustment, in_force) as notices:
                 number = store.add_adjustment(adjustment)
             if isinstance(adjustment, NewTolerance):
                 notices += changes.earned_by_mistakes(store, adjustment.label)
-        return Applied(number, changes.describe(adjustment), notices)
+        return Applied(number, describe(adjustment), notices)
 
     def undo(self, number: int) -> Applied:
         with self._grading():
-            standing = dict(self.store.adjustments())
-            if not (adjustment := standing.pop(number, None)):
+            in_force = dict(self.store.adjustments())
+            if not (adjustment := in_force.pop(number, None)):
                 raise UserError(f"there is no adjustment {number}. `list` gives their numbers.")
-            with self._adjusting(adjustment, list(standing.values())) as notices:
+            with self._adjusting(adjustment, list(in_force.values())) as notices:
                 self.store.remove_adjustment(number)
-        return Applied(number, changes.describe(adjustment), notices)
+        return Applied(number, describe(adjustment), notices)
 
     @contextmanager
-    def _adjusting(self, changed: Adjustment, standing: list[Adjustment]) -> Iterator[list[str]]:
+    def _adjusting(self, changed: Adjustment, in_force: list[Adjustment]) -> Iterator[list[str]]:
         """A transaction for one adjustment, which also stores any new keys. Yields notices.
 
-        `standing` holds the adjustments that will be in force afterwards.
+        `in_force` holds the adjustments that will be in force afterwards.
         """
         store, reworked, notices = self.store, None, []
         if isinstance(changed, CorrectAnswer):
             from statdrill.assignment import corrections
 
             # Slow, so it is done before the transaction that the class server would wait for.
-            reworked = corrections.reworked(store, changed.label, standing)
+            reworked = corrections.reworked(store, changed.label, in_force)
             if reworked.changed != [changed.label]:
                 notices.append(f"The keys that changed: {', '.join(reworked.changed) or 'none'}.")
         with store.transaction():

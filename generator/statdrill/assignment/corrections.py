@@ -19,7 +19,8 @@ from statdrill.reading.answer import read
 from statdrill.reading.prompt import Prompt
 from statdrill.record.adjustments import Adjustment, CorrectAnswer
 from statdrill.record.amendments import with_right_option, with_tolerance
-from statdrill.record.store import Store, pack, unpack
+from statdrill.record.packing import pack, unpack
+from statdrill.record.store import Store
 from statdrill.render import html
 
 
@@ -58,7 +59,7 @@ def usable_names(store: Store, label: str, problem: Problem) -> Iterator[tuple[s
             break
 
 
-def reworked(store: Store, label: str, standing: Iterable[Adjustment]) -> Reworked:
+def reworked(store: Store, label: str, in_force: Iterable[Adjustment]) -> Reworked:
     """Work out again, on every paper, the problem that holds `label`, with these adjustments."""
     number, recipes, plan = _problem_number(label), store.recipes, store.plan
     papers = list(store.file_stems())
@@ -66,7 +67,7 @@ def reworked(store: Store, label: str, standing: Iterable[Adjustment]) -> Rework
     names = dict(zip(part_labels(number, first), [part.name for part in first.parts], strict=True))
     answers = {
         names[each.label]: each.expression
-        for each in standing
+        for each in in_force
         if isinstance(each, CorrectAnswer) and each.label in names
     }
     kind = kind_of(Family(recipes[number - 1]).template.parts[names[label]])

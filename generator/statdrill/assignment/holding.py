@@ -71,19 +71,19 @@ class TimeClues(NamedTuple):
 
 
 def with_order_in_doubt(
-    row: Submission, history: Sequence[Submission], clock: TimeClues
+    row: Submission, history: Sequence[Submission], clues: TimeClues
 ) -> Submission:
     """The row, held if it differs from an answer that counts and either may be the newer."""
     counted = counting_submissions(history)
     for label, other in counted.items():
-        if label in conflicts(other, row) and (doubt := _doubt_of_order(other, row, clock)):
+        if label in conflicts(other, row) and (doubt := _doubt_of_order(other, row, clues)):
             return replace(row, clash=doubt, rivals=tuple(each.number for each in history))
     return row
 
 
-def _doubt_of_order(other: Submission, row: Submission, clock: TimeClues) -> str:
+def _doubt_of_order(other: Submission, row: Submission, clues: TimeClues) -> str:
     """Why it cannot be told which of the two is the newer, or ""."""
-    this_run = other.number > clock.before_this_run
+    this_run = other.number > clues.before_this_run
     if other.file == row.file and this_run:
         return ""
     if not (row.at and other.at):
@@ -92,7 +92,7 @@ def _doubt_of_order(other: Submission, row: Submission, clock: TimeClues) -> str
         if this_run and "/" in row.source and len(folders) == 1:
             return f"{other.place} differs, and nothing tells which is the newer."
         return ""
-    if clock.ran_ahead:
+    if clues.ran_ahead:
         return f"It is dated in the future, so it may be older than {other.place}."
     if row.row is None and row.at < other.at and not (this_run and came_in(row) == came_in(other)):
         return (
@@ -100,7 +100,7 @@ def _doubt_of_order(other: Submission, row: Submission, clock: TimeClues) -> str
             " file, or the student's clock is slow."
         )
     exchanged = row.at_otherwise or row.at, other.at_otherwise or other.at
-    if max(exchanged) <= clock.now and (exchanged[0] < exchanged[1]) != (row.at < other.at):
+    if max(exchanged) <= clues.now and (exchanged[0] < exchanged[1]) != (row.at < other.at):
         return f"It is newer or older than {other.place}, as day and month are read."
     return ""
 

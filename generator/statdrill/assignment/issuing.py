@@ -21,9 +21,10 @@ from statdrill.errors import UserError, abridged, located, suggest
 from statdrill.paper import AssignmentKind
 from statdrill.parallel import Progress
 from statdrill.problem import encode
+from statdrill.record.packing import pack
 from statdrill.record.plan import MARKING_RULES, LastRun, Plan
 from statdrill.record.staging import Staging, edited_notice
-from statdrill.record.store import RECORD, Store, pack
+from statdrill.record.store import DATABASE, Store
 from statdrill.record.terms import Terms
 from statdrill.render import html
 from statdrill.render.phrases import moment
@@ -206,7 +207,7 @@ def _deal(store: Store, recipes: list[Recipe], papers: list[str]) -> list[str]:
 
 def _record_missing(folder: Path, files: str) -> UserError:
     return UserError(
-        f"{folder}: {RECORD.as_posix()} has no record of {files}, so new keys would not fit what "
+        f"{folder}: {DATABASE.as_posix()} has no record of {files}, so new keys would not fit what "
         "was handed out. Put back the latest instructor folder, or issue to a new folder."
     )
 
@@ -214,7 +215,7 @@ def _record_missing(folder: Path, files: str) -> UserError:
 @contextmanager
 def _prepared(folder: Path) -> Iterator[None]:
     """Make the folder, and take it away again if the first run in it is refused."""
-    record = folder / RECORD
+    record = folder / DATABASE
     made = [path for path in record.parents if not path.exists()]
     try:
         record.parent.mkdir(parents=True, exist_ok=True)
@@ -233,7 +234,7 @@ def _prepared(folder: Path) -> Iterator[None]:
 
 
 def _is_unused(folder: Path) -> bool:
-    if not (folder / RECORD).exists() or not (folder / RECORD).stat().st_size:
+    if not (folder / DATABASE).exists() or not (folder / DATABASE).stat().st_size:
         return True
     with Store(folder) as store:
         return not store.is_issued

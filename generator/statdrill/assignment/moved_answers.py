@@ -39,7 +39,7 @@ def follow_moves(
     moves = Moves([], [])
     for old, labels in departures:
         taken = TakenRow(store, old)
-        before = taken.standing
+        before = taken.as_decided
         target = next((e for e in searched if _moved_to(e, taken, before, labels, same_file)), None)
         if target is None:
             if is_sheet and before.counts:
@@ -65,7 +65,7 @@ def same_person(old: Submission, row: Submission) -> bool:
 def _moved_to(
     target: PairedRow, taken: TakenRow, before: Submission, labels: list[str], same_file: bool
 ) -> bool:
-    """Whether `target` may be where the answers to `labels` went. `before` is `taken.standing`."""
+    """Whether `target` may be where the answers to `labels` went. `before` is the old row."""
     old, row = taken.row, target.row
     shared = len(_arrived(target, old).intersection(labels))
     if row.owners == before.owners:

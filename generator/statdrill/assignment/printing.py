@@ -7,8 +7,9 @@ from statdrill.errors import located
 from statdrill.paper import Paper
 from statdrill.parallel import Progress, batches, spread
 from statdrill.problem import labels
+from statdrill.record.packing import PackedPaper
 from statdrill.record.staging import Staged, Staging
-from statdrill.record.store import PackedPaper, Store
+from statdrill.record.store import Store
 from statdrill.render import html, markdown
 from statdrill.tables.write import csv_bytes, csv_text
 

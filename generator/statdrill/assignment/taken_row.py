@@ -23,7 +23,7 @@ class TakenRow:
         return list(filter(None, map(self.store.submission, self.numbers)))
 
     @property
-    def standing(self) -> Submission:
+    def as_decided(self) -> Submission:
         """The row's first submission, with the instructor's decisions applied."""
         first = self.submissions[0]
         rivals = filter(None, map(self.store.submission, first.rivals))
@@ -36,7 +36,7 @@ class TakenRow:
 
     def replaces_others(self) -> bool:
         """Whether its student gave other answers to the same parts elsewhere."""
-        history = self.store.submissions(self.standing.student)
+        history = self.store.submissions(self.as_decided.student)
         others = counting_submissions([each for each in history if each.number not in self.numbers])
         return not others.keys().isdisjoint(self.row.answers)
 
@@ -47,7 +47,7 @@ class TakenRow:
 
     def hold(self, labels: Collection[str], reason: str) -> None:
         """Its answers to these parts wait for the instructor. The others go on counting."""
-        student = self.standing.student
+        student = self.as_decided.student
         for each in self.submissions:
             rest = [label for label in each.answers if label not in labels]
             held = only_parts(each, each.answers.keys() - rest)

@@ -59,7 +59,7 @@ class _Taker:
     def __init__(self, store: Store, now: datetime) -> None:
         self.store, self.now = store, now
         self.terms, self.versions = store.terms, store.plan.versions
-        self.readings = FileHistory(store.files())
+        self.history = FileHistory(store.files())
         self.before_this_run = store.submission_count()
         self.repeated = 0
         self.noticed: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -85,10 +85,10 @@ class _Taker:
                     self.store.put_submission(self._with_lateness(found))
 
     def take_file(self, path: str, rows: Sequence[Submission]) -> None:
-        record, is_sheet = self.readings.files.get(path, ReadFile()), path == ANSWER_SHEET
-        self.known, self.last_row_of = is_sheet or path in self.readings.files, {}
+        record, is_sheet = self.history.files.get(path, ReadFile()), path == ANSWER_SHEET
+        self.known, self.last_row_of = is_sheet or path in self.history.files, {}
         rows = self._with_known_ids(rows) if self.versions else rows
-        compared, gone = self.readings.compare(path, rows, self.known)
+        compared, gone = self.history.compare(path, rows, self.known)
         self.same_file = is_sheet or any(each.relation == "same" for each in compared)
         for index, (row, relation, old) in enumerate(compared):
             if old and relation == "moved" and not self._is_corrected_id(old, row):
@@ -106,7 +106,7 @@ class _Taker:
             still = {(each.numbers, each.row.student) for each in current + moves.withdrawn}
             left = [old for old in record.rows if (old.numbers, old.row.student) not in still]
             record = ReadFile(current, record.earlier + left)
-            self.readings.put(path, record)
+            self.history.put(path, record)
             self.store.put_file(path, record)
 
     def _take_row(self, compared: PairedRow) -> ReadRow:
@@ -126,6 +126,10 @@ class _Taker:
                 return old
         if corrected and not self._correct(taken, row):
             return ReadRow(row, self._add(row))
+        return self._take_edit(taken, row, repairs)
+
+    def _take_edit(self, old: TakenRow, row: Submission, repairs: list[str]) -> ReadRow:
+        """Store the cells in which `row` differs from `old`. Returns the row to compare with."""
         same = [label for label in unchanged_answers(old.row, row) if label not in repairs]
         # The text as first typed is what later readings are compared with.
         whole = replace(row, answers=row.answers | {at: old.row.answers[at] for at in same})
@@ -133,13 +137,13 @@ class _Taker:
         cleared = tuple(label for label in old.row.answers if label not in row.answers)
         if not edit.answers and not cleared:
             return ReadRow(whole, old.numbers)
-        before = taken.standing
+        before = old.as_decided
         if before.held:
-            taken.withdraw()
+            old.withdraw()
             return ReadRow(row, self._add(row))
         if before.counts:
             edit = replace(edit, student=before.student, version=before.version, reason="")
-            self._note_cleared(taken, edit, cleared)
+            self._note_cleared(old, edit, cleared)
         edit = replace(edit, cleared=cleared if row.sheet else ())
         trusted = self.known and before.counts
         added = self._put(edit) if trusted else self._add(edit, continues=before.counts)
@@ -158,20 +162,18 @@ class _Taker:
         first_in_file = row.student not in self.last_row_of
         if not (first_in_file or self.versions or row.late):
             return self._put(row)
-        history = self.store.submissions(row.student)
-        counted = counting_submissions(history)
-        if row.late and all(
-            at in counted and at in unchanged_answers(counted[at], row) for at in row.answers
-        ):
+        earlier = self.store.submissions(row.student)
+        counted = counting_submissions(earlier)
+        if row.late and _only_repeats(row, counted):
             return self._put(replace(row, discarded=True))
         if self.versions and not continues:
-            row = holding.with_id_clash(row, history)
+            row = holding.with_id_clash(row, earlier)
         if row.counts:
-            clock = holding.TimeClues(self.now, self.before_this_run, ran_ahead=row.at != as_dated)
-            row = holding.with_order_in_doubt(row, history, clock)
+            clues = holding.TimeClues(self.now, self.before_this_run, ran_ahead=row.at != as_dated)
+            row = holding.with_order_in_doubt(row, earlier, clues)
         if not (row.counts and first_in_file):
             return self._put(row)
-        sure, doubted = holding.without_replaced(row, history)
+        sure, doubted = holding.without_replaced(row, earlier)
         numbers = self._put(sure) + self._put(doubted)
         return numbers or self._put(replace(row, discarded=True))
 
@@ -191,7 +193,7 @@ class _Taker:
 
     def _is_corrected_id(self, old: ReadRow, row: Submission) -> bool:
         """Whether `row` is `old` with its id corrected, and not a student who answered alike."""
-        before = TakenRow(self.store, old).standing
+        before = TakenRow(self.store, old).as_decided
         in_place = bool(row.at) or (self.known and row.row == old.row.row)
         harmless = not before.counts or before.student == row.student
         return row.sheet or harmless or (self.same_file and in_place and same_person(old.row, row))
@@ -202,7 +204,7 @@ class _Taker:
         Returns False if the instructor has decided otherwise on it. The row must then be added as
         new.
         """
-        before = taken.standing
+        before = taken.as_decided
         if taken.is_decided and row.owners != taken.row.owners:
             return (row.student, row.version) == (before.student, before.version)
         if before.counts and row.student not in ("", before.student) and not taken.is_decided:
@@ -213,8 +215,8 @@ class _Taker:
                 fixed = replace(fixed, at=row.at, at_otherwise=row.at_otherwise)
             stays = each.student == row.student
             if self.versions:
-                history = self.store.submissions(row.student) if row.student else []
-                others = [other for other in history if other.number not in taken.numbers]
+                earlier = self.store.submissions(row.student) if row.student else []
+                others = [other for other in earlier if other.number not in taken.numbers]
                 fixed = holding.with_id_clash(replace(fixed, clash="", rivals=()), others)
                 fixed = replace(fixed, former_id=each.student) if each.counts else fixed
             self.store.put_submission(
@@ -248,6 +250,11 @@ class _Taker:
         if above and untimed and compared.relation == "new" and holding.conflicts(above, row):
             self.noticed[row.source, "twice"].append(row.student)
         self.last_row_of[row.student] = row
+
+
+def _only_repeats(row: Submission, counted: Mapping[str, Submission]) -> bool:
+    """Whether each of the row's answers is the one that counts already."""
+    return all(at in counted and at in unchanged_answers(counted[at], row) for at in row.answers)
 
 
 def _besides_answers(row: Submission) -> tuple[object, ...]:

@@ -17,7 +17,7 @@ from statdrill.export.pictures import png
 from statdrill.export.quiz import Package, ProblemVersion, Quiz
 from statdrill.parallel import Progress, batches, spread
 from statdrill.problem import encode
-from statdrill.record.store import pack, unpack
+from statdrill.record.packing import pack, unpack
 from statdrill.tables.write import write_whole
 
 MAX_QUESTIONS = 10_000

@@ -10,7 +10,7 @@ from statdrill.export.plain_math import plain_math
 from statdrill.kinds import kind_of
 from statdrill.problem import Mistake, Part, Plot
 from statdrill.render import html, phrases
-from statdrill.render.plot import WIDTH
+from statdrill.render.plot_svg import WIDTH
 
 HOW_TO_TYPE = (
     "<p><em>Type each number as a plain decimal, with no fraction, percent sign, unit or "

@@ -1,7 +1,7 @@
 """Plots as PNG: Moodle serves SVG as a download, and Canvas strips it."""
 
 from statdrill.problem import Plot
-from statdrill.render.plot import WIDTH, svg
+from statdrill.render.plot_svg import WIDTH, svg
 
 _PAGE = (
     "#set page(width: auto, height: auto, margin: 0pt)\n"

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 FREEDOM = r"(?:residual )?(?:d\.?f|degrees? of freedom)"
 
 
-class _Notation(Notation):
+class _CountNotation(Notation):
     whole = True
     quantity = "count"
     other_scales = frozenset("jkn")
@@ -45,7 +45,7 @@ class Count(Number):
     exact = True
     default_places = 0
     least = ZERO
-    notation = _Notation()
+    notation = _CountNotation()
     slips = ("unit-scale",)
 
     def is_possible(self, value: "Value") -> bool:

@@ -19,7 +19,7 @@ _USUAL = re.compile(rf"(-?{_DECIMAL}) ([-+]) ({_DECIMAL})\*?x")
 _PROBES = (ZERO, ONE, Q(-2719, 1009))
 
 
-class _Notation(Notation):
+class _LineNotation(Notation):
     in_x = True
     also_called = frozenset({"mean"})
     # A line's question states no unit. Money is left out, since it may be in hundreds.
@@ -51,7 +51,7 @@ class Line(Kind):
     name = "line"
     default_places = 2
     pieces = ("intercept", "slope")
-    notation = _Notation()
+    notation = _LineNotation()
     slips = ("unit-scale", "sign")
     not_of_this_kind = "This is not a straight line."
     box_width = 190

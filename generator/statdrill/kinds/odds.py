@@ -5,7 +5,7 @@ from statdrill.kinds.notation import Notation
 from statdrill.kinds.number import Number
 
 
-class _Notation(Notation):
+class _OddsNotation(Notation):
     ratio_signs = (":", "to")
     dash_may_be_ratio = True
     inverse_suffix = " against"
@@ -19,4 +19,4 @@ class Odds(Number):
     name = "odds"
     default_places = 3
     least = ZERO
-    notation = _Notation()
+    notation = _OddsNotation()

@@ -7,7 +7,7 @@ from statdrill.kinds.notation import Notation
 from statdrill.kinds.number import Number
 
 
-class _Notation(Notation):
+class _ProbabilityNotation(Notation):
     proportion = True
     ratio_signs = ("in", "out of")
     quantity = "probability"
@@ -22,4 +22,4 @@ class Probability(Number):
     name = "probability"
     default_places = 3
     least, most = ZERO, ONE
-    notation = _Notation()
+    notation = _ProbabilityNotation()

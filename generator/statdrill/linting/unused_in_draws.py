@@ -25,8 +25,9 @@ class Coverage:
                 # A right option may be kept for numbers that only a pin gives.
                 if spec.right is not True:
                     self._expect(f"parts.{question.name}.options", spec.show, option.show)
-        for series in family.template.plot.series if family.template.plot else ():
-            self._expect("plot.series", series.show, family.number(series.show))
+        if family.template.plot:
+            for series in family.template.plot.series:
+                self._expect("plot.series", series.show, family.number(series.show))
         # A mistake that always falls on another one is at least not on the key.
         forced = [each for case in sampler.cases for each in case.forced if each.other]
         self.used = {_unused_mistake(each.part, each.mistake) for each in forced}

@@ -53,7 +53,8 @@ class Syllabus:
         self.recipes: Recipes = {}
         self._rng = random.Random(seed)
         self._dealers: dict[bytes, Dealer] = {}
-        for recipe in self.bank.possible_recipes() if self.bank else _shipped_recipes():
+        offered = self.bank.possible_recipes() if self.bank else _shipped_recipes()
+        for recipe in offered:
             origin = origin_of(recipe.source)
             name = self.exercise_of(origin.name, origin)
             if name is None:

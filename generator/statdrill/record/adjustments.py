@@ -4,7 +4,7 @@ A class's `tag` is stored with it, and must never change.
 """
 
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -80,16 +80,37 @@ PartChange: TypeAlias = NewTolerance | CorrectAnswer | ChooseOption | Drop
 Adjustment: TypeAlias = SettleAnswers | Assign | Accept | Discard | PartChange
 
 
-def rulings(adjustments: Iterable[Adjustment]) -> dict[str, list[Ruling]]:
+class Decisions(NamedTuple):
+    """The adjustments in force, and what they come to, indexed for quick use."""
+
+    made: dict[int, Adjustment]
+    amendments: dict[str, Amendment]
+    rulings: dict[str, list[Ruling]]
+    placed: dict[int, Assign | None]
+    assigned: dict[str, list[int]]
+    """The numbers of the submissions that were assigned to each student."""
+
+
+def decisions(made: dict[int, Adjustment]) -> Decisions:
+    every = made.values()
+    placed = _placements(every)
+    assigned: dict[str, list[int]] = {}
+    for each in filter(None, placed.values()):
+        assigned.setdefault(each.student, []).append(each.submission)
+    return Decisions(made, _amendments(every), _rulings(every), placed, assigned)
+
+
+def _rulings(adjustments: Iterable[Adjustment]) -> dict[str, list[Ruling]]:
     """By student, oldest first."""
     found: dict[str, list[Ruling]] = {}
     for each in adjustments:
-        for ruling in each.rulings if isinstance(each, SettleAnswers) else ():
-            found.setdefault(ruling.student, []).append(ruling)
+        if isinstance(each, SettleAnswers):
+            for ruling in each.rulings:
+                found.setdefault(ruling.student, []).append(ruling)
     return found
 
 
-def placements(adjustments: Iterable[Adjustment]) -> dict[int, Assign | None]:
+def _placements(adjustments: Iterable[Adjustment]) -> dict[int, Assign | None]:
     """The last decision on each submission, by its number. None means discarded."""
     found: dict[int, Assign | None] = {}
     for each in adjustments:
@@ -102,7 +123,7 @@ def placements(adjustments: Iterable[Adjustment]) -> dict[int, Assign | None]:
     return found
 
 
-def amendments(adjustments: Iterable[Adjustment]) -> dict[str, Amendment]:
+def _amendments(adjustments: Iterable[Adjustment]) -> dict[str, Amendment]:
     """What they do to each part, by label. `CorrectAnswer` changes stored problems instead."""
     found: dict[str, Amendment] = {}
     for each in adjustments:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from statdrill.database import failure
 from statdrill.errors import UserError, abridged
-from statdrill.record.store import RECORD, Store
+from statdrill.record.store import DATABASE, Store
 
 _WAIT_SECONDS = 600
 
@@ -20,14 +20,14 @@ _WAIT_SECONDS = 600
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Wait for any other command in this folder. The system frees the lock if a command dies."""
-    path = folder / RECORD.with_name(".lock")
+    path = folder / DATABASE.with_name(".lock")
     try:
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as lock:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
             yield
     except sqlite3.DatabaseError as error:
-        raise failure(folder / RECORD, error) from None
+        raise failure(folder / DATABASE, error) from None
     except OSError as error:
         raise UserError(
             f"{error.filename2 or error.filename or folder}: {error.strerror}. Check that the disk "
@@ -51,7 +51,7 @@ class Staging:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.root = store.folder / RECORD.with_name(".partial")
+        self.root = store.folder / DATABASE.with_name(".partial")
         self.staged: list[Staged] = []
         self.busy: list[str] = []
         """The files that stay out of date, because another program has them open."""

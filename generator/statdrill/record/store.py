@@ -5,23 +5,20 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
-import zstandard
 from msgspec.structs import replace
 
 from statdrill.database import connect, transaction
 from statdrill.errors import UserError
 from statdrill.intake.submission import Submission
 from statdrill.paper import Paper
-from statdrill.problem import Problem, decode, encode
-from statdrill.record import adjustments
-from statdrill.record.adjustments import Adjustment, Assign, Ruling
-from statdrill.record.amendments import Amendment, amended
+from statdrill.problem import decode, encode
+from statdrill.record.adjustments import Adjustment, Assign, Decisions, Ruling, decisions
+from statdrill.record.packing import PackedPaper
 from statdrill.record.plan import LastRun, Plan
 from statdrill.record.submissions import ReadFile, with_decisions
 from statdrill.record.terms import Account, Terms
-from statdrill.settings import Settings
 from statdrill.student import Student
 
 if TYPE_CHECKING:
@@ -30,7 +27,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 FORMAT = 2
-RECORD = Path("instructor", "assignment.db")
+DATABASE = Path("instructor", "assignment.db")
 _SCHEMA = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, json BLOB NOT NULL);
 CREATE TABLE papers (id TEXT PRIMARY KEY, stem TEXT NOT NULL, student BLOB);
@@ -47,49 +44,6 @@ CREATE TABLE adjustments (number INTEGER PRIMARY KEY AUTOINCREMENT, json BLOB NO
 """
 # Threads queue on this lock to write, which is quicker than SQLite's sleeping and polling.
 _WRITING = threading.RLock()
-
-
-def pack(problem: Problem) -> bytes:
-    # Copied, since zstandard's bytes hold on to a buffer as large as its input.
-    return memoryview(zstandard.compress(encode(problem), 1)).tobytes()
-
-
-def unpack(packed: bytes) -> Problem:
-    return decode(zstandard.decompress(packed), Problem)
-
-
-class PackedPaper(NamedTuple):
-    """A paper as stored: small, and cheap to hand to another process."""
-
-    id: str
-    student: Student | None
-    file_stem: str
-    problems: list[bytes]
-    amendments: dict[str, Amendment]
-
-    def unpacked(self, plan: Plan, settings: Settings) -> Paper:
-        problems = amended([unpack(each) for each in self.problems], self.amendments, self.id)
-        return Paper(plan.id, settings, self.id, self.student, self.file_stem, problems, plan.kind)
-
-
-class _Decisions(NamedTuple):
-    """The adjustments in force, and what they come to, indexed for quick use."""
-
-    made: dict[int, Adjustment]
-    amendments: dict[str, Amendment]
-    rulings: dict[str, list[Ruling]]
-    placed: dict[int, Assign | None]
-    assigned: dict[str, list[int]]
-
-
-def _indexed(made: dict[int, Adjustment]) -> _Decisions:
-    every = made.values()
-    placed = adjustments.placements(every)
-    assigned: dict[str, list[int]] = {}
-    for each in filter(None, placed.values()):
-        assigned.setdefault(each.student, []).append(each.submission)
-    amendments, rulings = adjustments.amendments(every), adjustments.rulings(every)
-    return _Decisions(made, amendments, rulings, placed, assigned)
 
 
 class _Fact(Generic[T]):
@@ -121,11 +75,11 @@ class Store:
 
     def __init__(self, folder: Path, create: bool = False) -> None:
         self.folder = Path(folder)
-        path = self.folder / RECORD
+        path = self.folder / DATABASE
         if not create and not path.is_file():
             raise _nothing_issued(self.folder)
         self._db = connect(path, _SCHEMA, FORMAT, {1: _from_format_1})
-        self._decided: tuple[int, _Decisions] | None = None
+        self._decided: tuple[int, Decisions] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -278,14 +232,14 @@ class Store:
         self._db.execute("DELETE FROM adjustments WHERE number = ?", (number,))
 
     @property
-    def _decisions(self) -> _Decisions:
+    def _decisions(self) -> Decisions:
         """The adjustments, read again only after a write by this connection or another."""
         (version,) = self._db.execute("PRAGMA data_version").fetchone()
         if not self._decided or self._decided[0] != version:
             query = "SELECT number, json FROM adjustments ORDER BY number"
             rows = self._db.execute(query).fetchall()
             made = {number: decode(json, tuple[Adjustment])[0] for number, json in rows}
-            self._decided = version, _indexed(made)
+            self._decided = version, decisions(made)
         return self._decided[1]
 
     # Accounts on the class server

@@ -11,7 +11,7 @@ from statdrill.errors import located
 from statdrill.kinds import kind_of
 from statdrill.paper import Paper
 from statdrill.problem import Problem, letter
-from statdrill.render import phrases, plot, unsupported, wrap_blocks, wrap_math
+from statdrill.render import phrases, plot_svg, unsupported, wrap_blocks, wrap_math
 from statdrill.render.markup import Element, converter
 
 _TAGS = {
@@ -112,7 +112,7 @@ def environment(package: str = "statdrill.render") -> jinja2.Environment:
         "control": lambda part: control(kind_of(part).control),
         "text": text,
         "inline": inline,
-        "svg": lambda figure: Markup(plot.svg(figure)),
+        "svg": lambda figure: Markup(plot_svg.svg(figure)),
         "letter": letter,
         "points": phrases.points,
         "score": phrases.score,

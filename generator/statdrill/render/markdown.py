@@ -6,7 +6,7 @@ from textwrap import indent
 
 from statdrill.paper import Paper
 from statdrill.problem import Problem, letter
-from statdrill.render import phrases, plot
+from statdrill.render import phrases, plot_svg
 from statdrill.render.markup import CODE_OR_MATH, escape_markdown, mathml, tidy_math
 
 _WRAP = r"(?<=[^\n|`])\n(?![\n|`#>]|[-*] |\d+\. )"
@@ -58,5 +58,5 @@ def _problem(item: Problem, solution: bool, number: int | None) -> Iterator[str]
         if solution:
             yield indent(text(phrases.worked(part)), "> ", lambda _: True).replace("> \n", ">\n")
     if solution and item.plot:
-        yield f"![{escape_markdown(item.plot.caption)}]({plot.data_url(item.plot)})"
+        yield f"![{escape_markdown(item.plot.caption)}]({plot_svg.data_url(item.plot)})"
         yield f"*{escape_markdown(item.plot.caption)}*"

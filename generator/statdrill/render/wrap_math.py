@@ -33,12 +33,12 @@ _TAG = re.compile(r"<[^>]*>")
 _TOKEN = re.compile(r"<(\w+)[^>]*?(?:/>|>([^<]*)</\1>)|<(/?)(\w+)[^>]*>")
 
 
-class _Node(NamedTuple):
+class _MathElement(NamedTuple):
     tag: str
     markup: str
     width: float
     text: str = ""
-    children: Sequence["_Node"] = ()
+    children: Sequence["_MathElement"] = ()
 
 
 def wrapped(latex: str, display: bool) -> str:
@@ -75,9 +75,9 @@ def _html(latex: str, display: bool) -> str:
     return page.replace("<math>", '<math displaystyle="true">') if display else page
 
 
-def _parse(markup: str, display: bool) -> _Node:
-    siblings: list[_Node] = []
-    parents: list[tuple[int, list[_Node]]] = []
+def _parse(markup: str, display: bool) -> _MathElement:
+    siblings: list[_MathElement] = []
+    parents: list[tuple[int, list[_MathElement]]] = []
     for token in _TOKEN.finditer(markup):
         leaf, text, closes, tag = token.groups("")
         if leaf:
@@ -88,12 +88,12 @@ def _parse(markup: str, display: bool) -> _Node:
         else:
             children, (start, siblings) = siblings, parents.pop()
             width = _width(tag, [child.width for child in children], display)
-            siblings.append(_Node(tag, markup[start : token.end()], width, "", children))
+            siblings.append(_MathElement(tag, markup[start : token.end()], width, "", children))
     return siblings[0]
 
 
 @lru_cache(maxsize=1024)
-def _leaf(tag: str, markup: str, text: str) -> _Node:
+def _leaf(tag: str, markup: str, text: str) -> _MathElement:
     if tag == "mo":
         operator_width = 0.8 if 'lspace="0"' in markup else 1.3
         width = operator_width if text in _BINDING else 0.4
@@ -102,7 +102,7 @@ def _leaf(tag: str, markup: str, text: str) -> _Node:
         width = float(found[1]) if found else 0
     else:
         width = (0.5 if tag == "mn" else _LETTER) * len(text)
-    return _Node(tag, markup, width, text)
+    return _MathElement(tag, markup, width, text)
 
 
 def _width(tag: str, widths: list[float], display: bool) -> float:
@@ -115,7 +115,7 @@ def _width(tag: str, widths: list[float], display: bool) -> float:
     return sum(widths) + (1 if tag in ("msqrt", "mtd") else 0)
 
 
-def _laid_out(nodes: Sequence[_Node]) -> str:
+def _laid_out(nodes: Sequence[_MathElement]) -> str:
     """HTML for a row of nodes, cut at its loosest operators until each piece fits."""
     if sum([node.width for node in nodes]) <= _WIDEST:
         return _math(nodes)
@@ -140,7 +140,7 @@ def _kept_together(*pieces: str) -> str:
     return f'<span class="together">{"".join([f"<span>{each}</span>" for each in pieces])}</span>'
 
 
-def _cuts(nodes: Sequence[_Node]) -> Iterator[tuple[tuple[int, int], int]]:
+def _cuts(nodes: Sequence[_MathElement]) -> Iterator[tuple[tuple[int, int], int]]:
     """Where a line may start: ((depth in brackets, binding), the index of its first node)."""
     depth = 0
     for index, (last, node) in enumerate(pairwise(nodes), 1):
@@ -153,7 +153,7 @@ def _cuts(nodes: Sequence[_Node]) -> Iterator[tuple[tuple[int, int], int]]:
             yield (depth, -1), index
 
 
-def _math(nodes: Sequence[_Node]) -> str:
+def _math(nodes: Sequence[_MathElement]) -> str:
     if not nodes:
         return ""
     body = "".join([node.markup for node in nodes])
@@ -163,7 +163,7 @@ def _math(nodes: Sequence[_Node]) -> str:
     return f"<math>{body}</math>"
 
 
-def _wrapped_node(node: _Node) -> str:
+def _wrapped_node(node: _MathElement) -> str:
     """One node, with its insides free to wrap if it is too wide."""
     if node.width <= _WIDEST:
         return _math([node])

@@ -14,7 +14,8 @@ from statdrill.paper import Paper
 from statdrill.parallel import batches, spread
 from statdrill.problem import Part, Problem, labelled, part_labels
 from statdrill.record.adjustments import Ruling
-from statdrill.record.store import PackedPaper, Store
+from statdrill.record.packing import PackedPaper
+from statdrill.record.store import Store
 from statdrill.record.submissions import counting_submissions
 from statdrill.roster.file_names import file_stems
 from statdrill.student import Student

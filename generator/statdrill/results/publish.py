@@ -14,7 +14,8 @@ from statdrill.record.plan import MARKING_RULES
 from statdrill.record.staging import Staged, Staging
 from statdrill.record.store import Store
 from statdrill.results import csv_rows, report, review
-from statdrill.results.gradebooks import gradebooks
+from statdrill.results.copying import PossibleCopy
+from statdrill.results.gradebooks import Scores, gradebooks
 from statdrill.results.marked_papers import (
     MarkedPaper,
     Status,
@@ -83,7 +84,8 @@ def still_open(store: Store, now: datetime) -> set[str]:
 
 
 def write_results(store: Store, now: datetime, progress: Progress | None) -> Graded:
-    plan, terms, last, count = store.plan, store.terms, store.last_run, store.submission_count()
+    """Mark everyone, write every file in `results/`, and remember the scores."""
+    terms, last, count = store.terms, store.last_run, store.submission_count()
     everyone, waiting = class_work(store), review.held_submissions(store)
     open_to, notices = still_open(store, now), _lapsed(everyone)
     in_time = {id for id, each in store.accounts().items() if terms.has_time_left(each, now)}
@@ -125,15 +127,7 @@ def write_results(store: Store, now: datetime, progress: Progress | None) -> Gra
             notices += changed_by_rules(store, "".join(parts), summaries)
         copies = report.possible_copies(store, summaries)
         final = [(s.student, s.score) for s in summaries if is_final(s.student.id, s.status)]
-        handout = None if plan.versions else plan.formats[0]
-        contents = [
-            ("parts.csv", csv_bytes("".join(parts))),
-            ("review.csv", _csv(csv_rows.review(waiting, plan.versions))),
-            ("mail-merge.csv", _csv(csv_rows.mail_merge(summaries, store.folder, handout))),
-            ("report.html", report.report(store, summaries, copies).encode()),
-            *(gradebooks(terms.settings.title, summaries[0].out_of, final) if final else ()),
-            ("scores.csv", _csv(csv_rows.scores(summaries, plan.versions))),
-        ]
+        contents = _class_files(store, summaries, "".join(parts), waiting, copies, final)
         staging.record(files + [staging.write(f"{RESULTS}/{n}", data) for n, data in contents])
         renamed = staging.renew(RESULTS)
     store.last_run = replace(
@@ -166,6 +160,27 @@ def write_results(store: Store, now: datetime, progress: Progress | None) -> Gra
     ]
     title, new = terms.settings.title, count - last.submissions
     return Graded(store.folder, title, scores, len(waiting), len(copies), notices, new)
+
+
+def _class_files(
+    store: Store,
+    summaries: list[PaperSummary],
+    parts: str,
+    waiting: list[review.ReviewItem],
+    copies: list[PossibleCopy],
+    final: Scores,
+) -> list[tuple[str, bytes]]:
+    """The name and content of each file that is about the whole class."""
+    plan, title = store.plan, store.terms.settings.title
+    handout = None if plan.versions else plan.formats[0]
+    return [
+        ("parts.csv", csv_bytes(parts)),
+        ("review.csv", _csv(csv_rows.review(waiting, plan.versions))),
+        ("mail-merge.csv", _csv(csv_rows.mail_merge(summaries, store.folder, handout))),
+        ("report.html", report.report(store, summaries, copies).encode()),
+        *(gradebooks(title, summaries[0].out_of, final) if final else ()),
+        ("scores.csv", _csv(csv_rows.scores(summaries, plan.versions))),
+    ]
 
 
 def _csv(rows: Iterable[csv_rows.Cells]) -> bytes:

@@ -30,7 +30,7 @@ def list_(assignment: "Assignment") -> None:
     Example:
       statdrill adjust hw1 list
     """
-    from statdrill.assignment.changes import describe
+    from statdrill.assignment.descriptions import describe
     from statdrill.results.csv_rows import actions
 
     store, waiting = assignment.store, assignment.review()

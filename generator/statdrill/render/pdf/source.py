@@ -9,7 +9,7 @@ from statdrill.errors import count_of
 from statdrill.kinds import kind_of
 from statdrill.paper import Paper
 from statdrill.problem import Part, Problem, labelled, part_labels
-from statdrill.render import phrases, plot
+from statdrill.render import phrases, plot_svg
 from statdrill.render.pdf.controls import CONTROLS
 from statdrill.render.pdf.from_markdown import literal, markup
 from statdrill.render.pdf.math import string
@@ -83,7 +83,7 @@ def solutions(paper: Paper) -> str:
             body.append(f'#hanging("{label}",sticky:true)[#{_prompt(part)}\n\n#{_printed(part)}]')
             body.append(f"#worked(2.2em,{markup(phrases.worked(part))})")
         if figure := problem.plot:
-            body.append(f"#plotted({string(plot.svg(figure))},{literal(figure.caption)})")
+            body.append(f"#plotted({string(plot_svg.svg(figure))},{literal(figure.caption)})")
     return document(paper, "solutions", ": solutions", body)
 
 
