@@ -93,6 +93,9 @@ def test_offset_exposure():
         ratios = np.divide(stats.poisson(q * times).stats(), stats.poisson(q).stats())
         mean, variance = (described(each) for each in ratios * [scale, scale**2])
         assert found.pop("variance") == f"The mean is {mean}, and the variance is {variance}."
+        (rate,) = (part for part in problem.parts if part.name == "rate")
+        mistakes = {each.name: float(each.value[0]) for each in rate.mistakes}
+        assert mistakes["group-term-omitted"] == pytest.approx(q / t_q, abs=1e-6)
         pooled = (p + q) / (t_p + t_q)
         expected = {"rate": p / t_p, "count": p, "count_ratio": p / q, "pooled_rate": pooled}
         assert found == pytest.approx(expected | ({"exposure": t_p} if "month" in stem else {}))
