@@ -1,5 +1,6 @@
 """Spread work over the processor's cores."""
 
+import gc
 import os
 import sys
 import threading
@@ -62,6 +63,8 @@ def _start(work: Callable[[Any], Any]) -> None:
 
     global _work
     _work = work
+    # Searching the parent's objects for garbage would be slow, and would copy all their pages.
+    gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def exit_with_parent() -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import islice, product
 from typing import Annotated, Any, TypeAlias
 
@@ -66,14 +67,24 @@ def numbers(shape: Shape) -> dict[str, Q]:
 
 def holds(condition: str, shape: Shape) -> bool:
     try:
-        expr = parse(condition)
-        return bool(evaluate(expr, numbers({n: shape[n] for n in names(expr) if n in shape})))
+        return _holds(condition, *[shape.get(name) for name in _tested(condition)])
     except KeyError as error:
         name = error.args[0]
         raise UserError(
             f"'{condition}' uses '{name}', which is not in [shape] or in `each`. "
             f"Put words in single quotes. {suggest(name, shape)}"
         ) from None
+
+
+@lru_cache(maxsize=4096)
+def _tested(condition: str) -> list[str]:
+    return names(parse(condition))
+
+
+@lru_cache(maxsize=4096)
+def _holds(condition: str, *values: str | int | None) -> bool:
+    pairs = zip(_tested(condition), values, strict=True)
+    return bool(evaluate(parse(condition), numbers({k: v for k, v in pairs if v is not None})))
 
 
 def expand(data: Mapping[str, Any], shape: Shape) -> Template:

@@ -16,7 +16,7 @@ from statdrill.tables.text import read_text
 MAX_BYTES = 200_000
 _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
-
+_SHIPPED_FOLDERS = [SHIPPED / each for each in ("templates", "banks", "solutions")]
 
 _parsed = lru_cache(maxsize=128)(tomllib.loads)
 
@@ -31,6 +31,7 @@ class Source(Record, frozen=True):
     mistakes: dict[str, MistakeSpec]
 
 
+@cache
 def shipped(folder: str) -> list[str]:
     """The names of the shipped `templates` or `banks`."""
     return sorted(path.stem for path in (SHIPPED / folder).glob("*.toml"))
@@ -78,6 +79,15 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def load_template(name: str | Path, beside: Path = Path()) -> Source:
     path = find(name, "templates", beside)
+    return _shipped_template(path) if _is_shipped(path) else _template(path)
+
+
+@cache
+def _shipped_template(path: Path) -> Source:
+    return _template(path)
+
+
+def _template(path: Path) -> Source:
     data = read_toml(path)
     file = path.name if _is_shipped(path) else str(path)
     with located(file):
@@ -122,7 +132,7 @@ def topic_words() -> dict[str, TopicSpec]:
 
 
 def _is_shipped(path: Path) -> bool:
-    return any(path.is_relative_to(SHIPPED / each) for each in ("templates", "banks", "solutions"))
+    return any(path.is_relative_to(folder) for folder in _SHIPPED_FOLDERS)
 
 
 def _names_stories(table: Any) -> bool:

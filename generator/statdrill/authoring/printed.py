@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import jinja2
@@ -9,12 +10,19 @@ from jinja2 import nodes
 
 from statdrill.authoring.template import Template
 
+# LaTeX has `{#` and Markdown has no use for comments, so they get delimiters nobody types.
 _JINJA = jinja2.Environment(comment_start_string="\ue001", comment_end_string="\ue002")
-_TESTS: dict[str, Any] = {
+TESTS: dict[str, Any] = {
     "eq": operator.eq, "ne": operator.ne, "lt": operator.lt, "lteq": operator.le,
     "gt": operator.gt, "gteq": operator.ge,
     "in": lambda a, b: a in b, "notin": lambda a, b: a not in b,
 }  # fmt: skip
+
+
+@lru_cache(maxsize=2048)
+def parsed(text: str) -> nodes.Template:
+    """Jinja's syntax tree. Nothing is compiled from it."""
+    return _JINJA.parse(text)
 
 
 def in_questions(template: Template, shape: Mapping[str, str | int]) -> set[str]:
@@ -36,9 +44,9 @@ def in_texts(texts: Iterable[str], template: Template, shape: Mapping[str, str |
 def names_in(text: str, shape: Mapping[str, str | int]) -> set[str]:
     """The names in `{{ }}`, but for those in a branch that this shape never takes."""
     try:
-        return set(_names(_JINJA.parse(text), shape)) if "{{" in text else set()
+        return set(_names(parsed(text.strip()), shape)) if "{{" in text else set()
     except (jinja2.TemplateSyntaxError, RecursionError):
-        # The fault is reported, with its place, when the text is compiled.
+        # The fault is reported, with its place, when the text is prepared.
         return set()
 
 
@@ -88,7 +96,7 @@ def _value(item: nodes.Node, shape: Mapping[str, str | int]) -> Any:
             return parts
         case nodes.Compare(ops=operands):
             try:
-                return all(_TESTS[each.op](*parts[i : i + 2]) for i, each in enumerate(operands))
+                return all(TESTS[each.op](*parts[i : i + 2]) for i, each in enumerate(operands))
             except TypeError:
                 return None
     return None

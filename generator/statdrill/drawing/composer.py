@@ -14,10 +14,11 @@ from statdrill.authoring.template import Story
 from statdrill.display.short_names import spellings
 from statdrill.display.statement import Display
 from statdrill.drawing.family import Family
+from statdrill.drawing.filters import result
 from statdrill.drawing.keys import Key
 from statdrill.drawing.plotter import Plotter
 from statdrill.drawing.question import Question, Route, points
-from statdrill.drawing.wording import Wording, result
+from statdrill.drawing.wording import Wording
 from statdrill.drawing.working_digits import digits_to_keep
 from statdrill.errors import UserError
 from statdrill.problem import Mistake, Part, Problem

@@ -17,6 +17,7 @@ from statdrill.errors import UserError, located, suggest
 from statdrill.kinds import kind_of
 from statdrill.model.defaults.complete import complete
 from statdrill.model.solver import Solver, models
+from statdrill.model.symbolic import is_line
 
 MAX_NODES = 2000
 """The size of an expression once the names that it uses are written out."""
@@ -213,7 +214,7 @@ class Family:
             free = kind.free_names(spec.variable)
             with located(f"parts.{name}.answer"):
                 answer = self.answers[name] = self._closed(self.solver.derived(formula), free)
-                if free and not self.solver.is_line(answer, spec.variable):
+                if free and not is_line(answer, spec.variable):
                     raise UserError(f"this is not a straight line in {spec.variable}.")
                 pieces = kind.formulas(answer, spec.variable)
                 self.formulas |= zip(kind.slots(name), pieces, strict=True)

@@ -12,6 +12,7 @@ from statdrill.display.styles import STYLES
 from statdrill.drawing.family import Family
 from statdrill.drawing.question import Question
 from statdrill.kinds import kind_of
+from statdrill.model.symbolic import is_line
 from statdrill.problem import Problem
 
 _NUMBER = re.compile(r"([-−] ?)?(\d+(?:\.\d+)?(?:e[-+]\d\d)?)(\\?%)?")
@@ -106,7 +107,7 @@ class Evidence:
         for name in sorted(known & family.formulas.keys()):
             formula = family.written_out(family.formulas[name], known)
             unknown = [each for each in names(formula) if each not in known]
-            if len(unknown) == 1 and family.solver.is_line(formula, unknown[0]):
+            if len(unknown) == 1 and is_line(formula, unknown[0]):
                 return self._deduced(known | {*unknown})
         return known
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-import sympy
-
 from statdrill.algebra.expression import Expr, names, node, substitute
 from statdrill.authoring.fields import listed
 from statdrill.drawing.family import Family
 from statdrill.drawing.question import Question
 from statdrill.errors import UserError
-from statdrill.model.symbolic import to_sympy
+from statdrill.model.symbolic import is_zero
 
 
 def unproved(family: Family, questions: Sequence[Question]) -> Iterator[str]:
@@ -20,27 +18,18 @@ def unproved(family: Family, questions: Sequence[Question]) -> Iterator[str]:
             if via in question.spec.usual:
                 continue
             pairs = zip(route.pieces, question.slots, strict=True)
-            if not all(_is_zero(family, node("-", piece, slot)) for piece, slot in pairs):
+            if not all(_cancels(family, node("-", piece, slot)) for piece, slot in pairs):
                 yield route.place
 
 
-def _is_zero(family: Family, difference: Expr) -> bool:
+def _cancels(family: Family, difference: Expr) -> bool:
     """Whether sympy can show that it is 0. Computed numbers are expanded only as needed."""
     formulas = family.formulas | family.fitted
     try:
         for _ in range(4):
             difference = family.written_out(difference)
-            form = to_sympy(difference)
-            if form == 0 or (form := form.expand()) == 0:
+            if is_zero(difference):
                 return True
-            if sympy.fraction(sympy.together(form))[0].expand(force=True) == 0:
-                return True
-            # The laws of logs and powers, such as exp(b)^k = exp(b k), wherever both sides exist.
-            if form.has(sympy.exp, sympy.log):
-                powers = sympy.posify(form)[0].rewrite(sympy.exp)
-                split = powers.replace(sympy.log, lambda x: sympy.expand_log(sympy.log(x.factor())))
-                if split.expand() == 0:
-                    return True
             computed = {n: formulas[n] for n in names(difference) if n in formulas}
             if not computed:
                 break

@@ -1,7 +1,7 @@
 """Sums of products, multiplied out.
 
-The defaults rearrange hundreds of sums of coefficients for each template, and sympy is too slow for
-that. Keys do not come from here.
+A template's queries and defaults rearrange hundreds of sums of coefficients, and sympy is too slow
+for that. It is kept for whatever is not `is_plain`.
 """
 
 from collections.abc import Iterable
@@ -80,8 +80,11 @@ class Polynomial:
         return Polynomial([term for term in self.terms.items() if (x, 1) not in term[0]])
 
     def slope(self, x: str) -> "Polynomial":
-        """Of a line in x."""
-        return Polynomial([(p - {(x, 1)}, w) for p, w in self.terms.items() if (x, 1) in p])
+        """The derivative, where x is inside no other factor."""
+        per_x = frozenset([(x, -1)])
+        return Polynomial(
+            [(_times(p, per_x), w * dict(p).get(x, 0)) for p, w in self.terms.items()]
+        )
 
 
 def number(value: Q) -> Polynomial:
@@ -126,6 +129,20 @@ def polynomial(expr: Expr) -> Polynomial:
             return _factor(unparse(expr, 9))
         case _:
             return number(expr) if expr.denominator == 1 else _factor(unparse(expr, 9))
+
+
+def is_plain(expr: Expr) -> bool:
+    """Whether it only adds and multiplies names and whole numbers, or divides by such numbers."""
+    match expr:
+        case Node("+" | "-" | "*" | "neg" | "group", args):
+            return all(map(is_plain, args))
+        case Node("/", (top, bottom)):
+            return isinstance(bottom, Q) and bottom != 0 and is_plain(top) and is_plain(bottom)
+        case Node("^", (base, power)):
+            return power in range(2, _MAX_POWER) and is_plain(base)
+        case Node():
+            return False
+    return isinstance(expr, str) or expr.denominator == 1
 
 
 def _lower_power(base: Expr, power: Expr) -> Expr:

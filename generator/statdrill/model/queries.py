@@ -2,9 +2,6 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
-
-import sympy
 
 from statdrill.algebra.expression import Expr, Node, evaluate, names, node, substitute
 from statdrill.algebra.numbers import ONE, ZERO, Q, decimal
@@ -12,7 +9,8 @@ from statdrill.algebra.syntax import parse, unparse
 from statdrill.errors import UserError, located
 from statdrill.model import arguments, symbolic
 from statdrill.model.design import Model
-from statdrill.model.symbolic import from_sympy, to_sympy
+from statdrill.model.polynomial import is_plain
+from statdrill.model.symbolic import derivative, simplified
 from statdrill.model.writer import Writer
 
 Resolve = Callable[[Expr], Expr]
@@ -33,8 +31,8 @@ class Queries:
 
     def __init__(self, model: Model, prefix: str, writer: Writer, resolve: Resolve) -> None:
         self.model, self.prefix, self.writer, self.resolve = model, prefix, writer, resolve
-        self.forms = {c.name: sympy.Symbol(prefix + c.name) for c in model.columns}
-        """Each coefficient: its own symbol if it is drawn or free, else what it was solved to."""
+        self.coefficients: dict[str, Expr] = {c.name: prefix + c.name for c in model.columns}
+        """Each one's own name if it is drawn or free, else what it was solved to."""
         self.solved = model.drawn
         self.printed = model.drawn
         """Whether the problem gives the coefficients themselves."""
@@ -49,34 +47,34 @@ class Queries:
         with located("data"):
             equations += self._normal_equations(spec.data)
         if spec.refit:
-            covariates = [sympy.Symbol(name) for name in main.model.covariates]
             for cell in self.model.cells():
-                gap = symbolic.multiplied_out(self._eta(cell, {}) - main._eta(cell, {}))
+                gap = node("-", self._eta(cell, {}), main._eta(cell, {}))
                 # Each product of covariates, such as x * w, must cancel by itself.
-                equations += gap.as_coefficients_dict(*covariates).values() if covariates else [gap]
-        found = symbolic.solve_linear(tuple(equations), tuple(self.prefix + b for b in self.forms))
-        self.forms = {name: found[self.prefix + name] for name in self.forms}
+                equations += symbolic.each_coefficient(gap, main.model.covariates)
+        unknowns = [self.prefix + name for name in self.coefficients]
+        found = symbolic.solve_linear(equations, unknowns, self.writer)
+        self.coefficients = dict(zip(self.coefficients, found, strict=True))
         self.solved = True
 
     def as_printed(self) -> dict[str, Expr]:
         """From now on, answer from the coefficients as printed. Returns their exact values."""
-        shown = [name for name in self.forms if name not in self.model.spec.withheld]
+        shown = [name for name in self.coefficients if name not in self.model.spec.withheld]
         if free := sorted(self.free()):
             raise UserError(f"the model is printed, but what is given leaves {free[0]} free.")
-        exact = {self.prefix + name: self.coefficient(name) for name in shown}
-        self.forms |= {name: sympy.Symbol(self.prefix + name) for name in shown}
+        exact = {self.prefix + name: self.coefficients[name] for name in shown}
+        self.coefficients |= {name: self.prefix + name for name in shown}
         self.printed = True
         return exact
 
     def free(self) -> set[str]:
         """The coefficients that the problem's statement leaves undetermined."""
-        own = {self.prefix + name for name in self.forms}
-        left = {each.name for form in self.forms.values() for each in form.free_symbols}
+        own = {self.prefix + name for name in self.coefficients}
+        left = {name for each in self.coefficients.values() for name in names(each)}
         return set() if self.printed or not self.solved else own & left
 
     def eta(self, *args: Expr) -> Expr:
         """The linear predictor at the levels named and the values given as `x=2`."""
-        return self._written(self._eta(*self._point(args)))
+        return simplified(self._eta(*self._point(args)), self.writer)
 
     def mean(self, *args: Expr) -> Expr:
         if self.model.link == "identity":
@@ -85,7 +83,9 @@ class Queries:
         return odds if self.model.link == "log" else node("/", odds, node("+", ONE, odds))
 
     def odds(self, *args: Expr) -> Expr:
-        return self._written(sympy.exp(symbolic.multiplied_out(self._eta(*self._point(args)))))
+        odds = node("exp", eta := self.eta(*args))
+        # The exponential may undo a log, such as an offset's.
+        return odds if is_plain(eta) and names(eta) else simplified(odds, self.writer)
 
     def link(self, *args: Expr) -> Expr:
         """A mean on the scale of the linear predictor."""
@@ -107,10 +107,7 @@ class Queries:
 
     def coef(self, *args: Expr) -> Expr:
         """`coef()` is the intercept, `coef(B)` an indicator's, `coef(x, B)` an interaction's."""
-        return self.coefficient(self.column(args))
-
-    def coefficient(self, name: str) -> Expr:
-        return self._written(self.forms[name])
+        return self.coefficients[self.column(args)]
 
     def se(self, *args: Expr) -> Expr:
         """The standard error of `coef(*args)`, as the summary prints it."""
@@ -140,9 +137,7 @@ class Queries:
         """The derivative of the linear predictor in the covariate named first."""
         covariate = arguments.slope(self.model, args).covariate
         cell, at = self._point(args[1:])
-        form = symbolic.differentiated(self._eta(cell, {}), covariate)
-        values = {sympy.Symbol(name): to_sympy(value) for name, value in at.items()}
-        return self._written(form.xreplace(values))
+        return simplified(substitute(derivative(self._eta(cell, {}), covariate), at), self.writer)
 
     def columns(self, *formula: Expr) -> Expr:
         """How many columns the design matrix has, for this model or for the formula given."""
@@ -165,34 +160,37 @@ class Queries:
         """How many combinations of levels were observed."""
         return Q(len(self.model.cells()))
 
-    def _written(self, form: Any) -> Expr:
-        return from_sympy(form, self.writer)
-
-    def _eta(self, cell: Mapping[str, str], at: Mapping[str, Expr]) -> Any:
+    def _eta(self, cell: Mapping[str, str], at: Mapping[str, Expr]) -> Expr:
         model = self.model
-        terms = [self.forms[c.name] * to_sympy(model.entry(c, cell, at)) for c in model.columns]
-        return sympy.Add(*terms, to_sympy(substitute(model.offset, at)))
+        total = substitute(model.offset, at)
+        for column in model.columns:
+            if model.code(column, cell):
+                term = node("*", self.coefficients[column.name], model.entry(column, cell, at))
+                total = node("+", total, term)
+        return total
 
     def _point(self, args: Sequence[Expr]) -> tuple[dict[str, str], dict[str, Expr]]:
         cell, at = arguments.point(self.model, args)
         return cell, {name: self.resolve(value) for name, value in at.items()}
 
-    def _equation(self, expr: Expr) -> Any:
+    def _equation(self, expr: Expr) -> Expr:
         if not isinstance(expr, Node) or expr.op != "==":
             raise UserError(f"'{unparse(expr)}' is no equation. Write, say, mean(A) == m1.")
-        return to_sympy(self.resolve(node("-", *expr.args)))
+        return self.resolve(node("-", *expr.args))
 
-    def _normal_equations(self, data: Sequence[Mapping[str, str | float]]) -> list[Any]:
+    def _normal_equations(self, data: Sequence[Mapping[str, str | float]]) -> list[Expr]:
         """Least squares: the residuals are orthogonal to every column."""
         model = self.model
-        sums = [to_sympy(ZERO)] * len(model.columns)
+        sums: list[Expr] = [ZERO] * len(model.columns)
         for row in data:
             needed = {*model.factors, *model.covariates, *names(model.response)}
             if set(row) != needed:
                 raise UserError(f"each row gives exactly: {', '.join(sorted(needed))}.")
             cell, _ = self._point([str(row[factor]) for factor in model.factors])
             at = {k: self.resolve(parse(str(v))) for k, v in row.items() if k not in cell}
-            residual = to_sympy(substitute(model.response, at)) - self._eta(cell, at)
+            residual = node("-", substitute(model.response, at), self._eta(cell, at))
             for index, column in enumerate(model.columns):
-                sums[index] += to_sympy(model.entry(column, cell, at)) * residual
-        return [symbolic.multiplied_out(each) for each in sums] if data else []
+                if model.code(column, cell):
+                    term = node("*", model.entry(column, cell, at), residual)
+                    sums[index] = node("+", sums[index], term)
+        return sums if data else []

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Collection, Mapping
 
-import sympy
-
 from statdrill.algebra.expression import (
     FUNCTIONS,
     OPERATIONS,
@@ -26,9 +24,8 @@ from statdrill.errors import UserError, located, suggest
 from statdrill.kinds import kind_of
 from statdrill.model import arguments
 from statdrill.model.design import Model
-from statdrill.model.polynomial import polynomial
 from statdrill.model.queries import Queries
-from statdrill.model.symbolic import from_sympy, multiplied_out, to_sympy
+from statdrill.model.symbolic import derivative, is_line, simplified
 from statdrill.model.writer import Writer
 
 
@@ -101,13 +98,6 @@ class Solver:
             return self._simplified(self.resolve(expr))
         return self.written(formula)
 
-    def is_line(self, expr: Expr, variable: str) -> bool:
-        if polynomial(expr).is_line(variable):
-            return True
-        # It may still be one in disguise, such as log(exp(x)).
-        x = sympy.Symbol(variable)
-        return x not in multiplied_out(to_sympy(expr).diff(x)).free_symbols
-
     def resolve(self, expr: Expr) -> Expr:
         if isinstance(expr, str):
             return self._name(expr)
@@ -134,8 +124,8 @@ class Solver:
         owner, dot, own = name.rpartition(".")
         if owner in self.lines and own in ("intercept", "slope"):
             return name
-        if (queries := self.queries.get(owner + dot)) and own in queries.forms:
-            return queries.coefficient(own)
+        if (queries := self.queries.get(owner + dot)) and own in queries.coefficients:
+            return queries.coefficients[own]
         known = {n for n in (*self.quantities, *self.variables, *self.constants) if "__" not in n}
         raise UserError(f"unknown name '{name}'. {suggest(name, known)}")
 
@@ -156,7 +146,7 @@ class Solver:
             case Node("simplified", (inner,)):
                 return self._simplified(self.resolve(inner))
             case Node("estimable", (inner,)):
-                form = from_sympy(to_sympy(self.resolve(inner)), self.writer)
+                form = simplified(self.resolve(inner), self.writer)
                 return ZERO if self.free & set(names(form)) else ONE
             case Node("=" | ":" | "root" | "estimable", _):
                 raise UserError(f"cannot use '{unparse(call)}' here. See the template reference.")
@@ -183,14 +173,14 @@ class Solver:
 
     def _root(self, line: Expr, variable: str) -> Expr:
         """Where a line in `variable` is zero."""
-        if not self.is_line(line, variable):
+        if not is_line(line, variable):
             raise UserError(f"root() needs an expression that is linear in {variable}.")
         intercept = self._simplified(substitute(line, {variable: ZERO}))
-        slope = from_sympy(to_sympy(line).diff(sympy.Symbol(variable)), self.writer)
+        slope = simplified(derivative(line, variable), self.writer)
         return node("neg", node("/", intercept, slope))
 
     def _simplified(self, expr: Expr) -> Expr:
-        expr = from_sympy(to_sympy(expr), self.writer)
+        expr = simplified(expr, self.writer)
         if free := sorted(self.free & set(names(expr))):
             raise UserError(
                 f"this cannot be estimated: what is given leaves {free[0]} free. "

@@ -75,7 +75,7 @@ class Algebra:
         if takes == "term":
             name = queries.column(arguments.term)
             self.column = next(each for each in self.model.columns if each.name == name)
-        self._coefficients = {name: polynomial(queries.coefficient(name)) for name in queries.forms}
+        self._coefficients = {name: polynomial(b) for name, b in queries.coefficients.items()}
         self._coefficients["offset"] = number(ONE)
         self.weights = self._weights(self.points)
         self.form = self._total(self.weights)
@@ -265,7 +265,7 @@ def about_refit(main: Queries, new: Queries, column: Column | None) -> Shape:
         for old in main.model.columns:
             if _identity(main.model, old) == _identity(new.model, column):
                 facts["before"] = old.name
-        exact = new.coefficient(column.name)
+        exact = new.coefficients[column.name]
         flip = {mean: node("neg", mean) for each in means.values() for mean in names(each)}
         mirrored = substitute(exact, flip)
         if not means:

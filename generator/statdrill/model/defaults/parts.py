@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from statdrill.algebra.expression import (
@@ -224,20 +225,22 @@ def with_default(own: Any, default: Any) -> Any:
     return own.replace("<default>", str(default)) if isinstance(own, str) else own
 
 
+@lru_cache(maxsize=1024)
+def _arbitrary(text: str) -> Q:
+    return Q(random.Random(text).randrange(10**8, 10**9), 10**9)
+
+
 def _sample(expr: Expr) -> Q:
     """The value at one arbitrary point. Expressions that agree there agree everywhere."""
-
-    def number(text: str) -> Q:
-        return Q(random.Random(text).randrange(10**8, 10**9), 10**9)
 
     def visit(item: Expr) -> Expr:
         if isinstance(item, Node) and item.op == "simplified":
             return visit(item.args[0])
         if isinstance(item, Node) and item.op in OPERATIONS:
             return Node(item.op, tuple(map(visit, item.args)))
-        return number(unparse(item)) if isinstance(item, Node | str) else item
+        return _arbitrary(unparse(item)) if isinstance(item, Node | str) else item
 
     try:
         return evaluate(visit(expr), {})
     except Undefined:
-        return number(unparse(expr))
+        return _arbitrary(unparse(expr))
