@@ -214,9 +214,14 @@ class Sampler:
                 return False
             raise self.impossible()
         # Without pins, a mistake that is near the key but not on it must never earn the mark.
-        # One that came with a query is dropped instead, since its author never asked for it.
-        parts, pins = self.family.template.parts, self.family.pins
-        case.forced = {
-            c for c in always if c.equal or c.other or pins or c.mistake in parts[c.part].usual
-        }
+        pins = self.family.pins
+        case.forced = {c for c in always if c.equal or c.other or pins or self._is_dispensable(c)}
         return True
+
+    def _is_dispensable(self, collision: Collision) -> bool:
+        """Nobody asked for a query's usual mistake. But a tolerance must not be what hides it."""
+        family, part = self.family, collision.part
+        if collision.mistake not in family.template.parts[part].usual:
+            return False
+        by_bank = family.recipe.tolerance.keys() & {part, "*"}
+        return not by_bank and family.written.parts[part].tolerance is None

@@ -138,7 +138,7 @@ class _Text:
         self.filters += 1
         function = FILTERS[item.name]
         args = [self._value(each) for each in (item.node, *item.args) if each]
-        if named := {each.key: self._value(each.value) for each in item.kwargs}:
+        if named := {str(each.key): self._value(each.value) for each in item.kwargs}:
             return lambda c: function(*[a(c) for a in args], **{k: a(c) for k, a in named.items()})
         return _call(function, args)
 
