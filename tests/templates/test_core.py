@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
+import statdrill
 from drawn import NUMBER, keys, number, problems, table
 from printed import coefficients
 from statdrill.authoring.library import load_template
@@ -94,6 +95,18 @@ def test_non_reference():
         assert found.pop("meaning").startswith("It rises" if gap(1) > gap(0) else "It falls")
         agree(found, expected)
         assert len(expected) == (2 if shape["withheld"] == "line" else 4)
+
+
+def test_non_reference_charges_once_for_leaving_out_the_reference_slope():
+    problem = statdrill.draw(
+        "non-reference", seed="1", pins={"withheld": "nothing", "display": "table"}
+    )
+    shared = coefficients(problem.stem)[1]
+    slopes = {name: key for name, key in keys(problem).items() if name.startswith("slope")}
+    marks = statdrill.mark_problem(
+        problem, {name: f"{key - shared:.2f}" for name, key in slopes.items()}
+    )
+    assert [mark.verdict for mark in marks[:2]] == ["incorrect", "follow-through"]
 
 
 def test_logistic_odds():

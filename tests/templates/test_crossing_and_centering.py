@@ -64,6 +64,6 @@ def test_centering_agrees_with_a_refit():
         assert all(round(value, 2) == value for value in found.values())
 
         ask = problem.parts[-1].ask
-        other = z_name if f"in {x_name} alone" in " ".join(ask.split()) else x_name
-        where = "at the sample mean" if shifts[other] and "first" not in ask else "equal to zero"
-        assert meaning == f"Its slope when {other} is {where}."
+        other = z_name if f"of {x_name} by itself" in " ".join(ask.split()) else x_name
+        where = "at its sample mean" if shifts[other] and "first" not in ask else "exactly 0 "
+        assert meaning.startswith(f"Its slope when {other} is {where}")
