@@ -81,7 +81,8 @@ def test_a_corrected_answer_changes_keys_but_not_questions(core):
     run("adjust", core, "undo", 1)
     assert float(keys(core)["s041"]["2d"]) == -float(after["s041"]["2d"])
     now = snapshot(core)
-    assert all(now[name] == data for name, data in files.items() if name.endswith(".html"))
+    for name in (name for name in files if name.endswith(".html")):
+        assert now[name].decode().split(">") == files[name].decode().split(">"), name
 
 
 def test_a_corrected_key_is_accepted_at_the_places_that_were_asked(hw):

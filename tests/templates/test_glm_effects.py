@@ -285,3 +285,13 @@ def test_no_tolerance_pays_a_slip_of_a_hundredth_on_the_log_scale(template, name
             for slip in (-0.01, 0.01):
                 wrong = (float(part.key[0]) + shift) * exp(slip) - shift
                 assert not part.accepts((Fraction(f"{wrong:.{part.places}f}"),)), part.ask
+
+
+def test_a_dropped_indicator_costs_once_in_a_logistic_interaction():
+    pins = {"coefficients": [-2, 0.2, 0.6, 0.1], "at": 3, "step": 2, "cutoff": 0.6}
+    ratio = exp(0.1 * 3)
+    change = 1 / (1 + exp(2 - 0.3 * 5)) - 1 / (1 + exp(2 - 0.3 * 3))
+    answers = {"ratio_levels": f"{ratio:.3f}", "probability_change": f"{change:.3f}"}
+    answers["reaches"] = f"{(log(1.5) + 2) / 0.3:.2f}"
+    marks = mark_problem(draw("logistic-interaction", pins=pins), answers)
+    assert [mark.verdict for mark in marks[2:5]] == ["incorrect", *["follow-through"] * 2]
