@@ -58,6 +58,14 @@ def test_pages_stand_alone_and_plots_stay_in_their_frame(template):
                     assert 0 <= float(x) <= width and 0 <= float(y) <= height
 
 
+def test_a_line_of_one_point_is_named_in_the_legend_alone():
+    pins = {"J": 3, "K": 2, "i": 2, "j": 2}
+    drawing = statdrill.draw("missing-cell", seed="1", pins=pins).plot
+    rows = [series.label for series in drawing.series[:3]]
+    texts = [each for each in ElementTree.fromstring(plot_svg.svg(drawing)) if each.text in rows]
+    assert [each.text for each in texts] == rows and len({each.get("y") for each in texts}) == 1
+
+
 def test_show_in_each_format():
     pins = "show", "simple-slopes", "--set", "coefficients=18,1.2,-4,0.8", "--set", "at=2"
     assert "2.4" not in ok(*pins).stdout and "= -2.4" in ok(*pins, "--solution").stdout

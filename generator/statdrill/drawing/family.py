@@ -16,8 +16,8 @@ from statdrill.drawing.shape import pinned
 from statdrill.errors import UserError, located, suggest
 from statdrill.kinds import kind_of
 from statdrill.model.defaults.complete import complete
+from statdrill.model.simplify import is_line
 from statdrill.model.solver import Solver, models
-from statdrill.model.symbolic import is_line
 
 MAX_NODES = 2000
 """The size of an expression once the names that it uses are written out."""

@@ -12,7 +12,7 @@ from statdrill.display.styles import STYLES
 from statdrill.drawing.family import Family
 from statdrill.drawing.question import Question
 from statdrill.kinds import kind_of
-from statdrill.model.symbolic import is_line
+from statdrill.model.simplify import is_line
 from statdrill.problem import Problem
 
 _NUMBER = re.compile(r"([-−] ?)?(\d+(?:\.\d+)?(?:e[-+]\d\d)?)(\\?%)?")

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from statdrill.authoring import typos
-from statdrill.authoring.expand import Shape, holds, shapes
+from statdrill.authoring.expand import Shape, fill, holds, shapes
 from statdrill.errors import UserError
 
 
@@ -43,6 +43,13 @@ def _conditions(
         yield from _conditions(each, inner, around, allowed, levels)
 
 
+def _filled(text: str, scope: Shape) -> str | int:
+    if "<" not in text:
+        return text
+    placeholders = {f"<{name}>": value for name, value in scope.items()}
+    return placeholders.get(text, fill(text, {name: str(value) for name, value in scope.items()}))
+
+
 def _reaches(scope: Shape, tables: Sequence[Mapping[str, Any]], levels: list[str]) -> bool:
     """Whether every `when` in the tables can hold. In doubt, it says yes."""
     if not tables:
@@ -51,11 +58,9 @@ def _reaches(scope: Shape, tables: Sequence[Mapping[str, Any]], levels: list[str
     try:
         ranges = [over if isinstance(over, list) else levels for over in each.values()]
         for combination in product(*ranges):
-            inner = scope | dict(zip(each, combination, strict=True))
-            condition = tables[0].get("when", "1")
-            if "<" in condition:
-                for name, value in inner.items():
-                    condition = condition.replace(f"<{name}>", str(value))
+            values = [_filled(v, scope) if isinstance(v, str) else v for v in combination]
+            inner = scope | dict(zip(each, values, strict=True))
+            condition = str(_filled(tables[0].get("when", "1"), inner))
             if holds(condition, inner) and _reaches(inner, tables[1:], levels):
                 return True
     except (UserError, AttributeError, TypeError):

@@ -7,10 +7,9 @@ from statdrill.algebra.expression import Expr, Node, evaluate, names, node, subs
 from statdrill.algebra.numbers import ONE, ZERO, Q, decimal
 from statdrill.algebra.syntax import parse, unparse
 from statdrill.errors import UserError, located
-from statdrill.model import arguments, symbolic
+from statdrill.model import arguments
 from statdrill.model.design import Model
-from statdrill.model.polynomial import is_plain
-from statdrill.model.symbolic import derivative, simplified
+from statdrill.model.simplify import derivative, simplified
 from statdrill.model.writer import Writer
 
 Resolve = Callable[[Expr], Expr]
@@ -41,6 +40,8 @@ class Queries:
 
     def fit(self, main: "Queries") -> None:
         """Solve for the coefficients from the model's `given`, `data` or `refit`."""
+        from statdrill.model import symbolic
+
         spec = self.model.spec
         with located("given"):
             equations = [self._equation(parse(text)) for text in spec.given]
@@ -83,9 +84,7 @@ class Queries:
         return odds if self.model.link == "log" else node("/", odds, node("+", ONE, odds))
 
     def odds(self, *args: Expr) -> Expr:
-        odds = node("exp", eta := self.eta(*args))
-        # The exponential may undo a log, such as an offset's.
-        return odds if is_plain(eta) and names(eta) else simplified(odds, self.writer)
+        return simplified(node("exp", self.eta(*args)), self.writer)
 
     def link(self, *args: Expr) -> Expr:
         """A mean on the scale of the linear predictor."""
@@ -145,6 +144,8 @@ class Queries:
 
     def parameters(self, *formula: Expr) -> Expr:
         """How many coefficients can be estimated: the design's rank over the observed cells."""
+        from statdrill.model import symbolic
+
         model = self.model
         columns = model.design(formula[0]) if formula else model.columns
         entries = [[model.entry(c, cell, {}) for c in columns] for cell in model.cells()]

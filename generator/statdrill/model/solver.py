@@ -25,7 +25,7 @@ from statdrill.kinds import kind_of
 from statdrill.model import arguments
 from statdrill.model.design import Model
 from statdrill.model.queries import Queries
-from statdrill.model.symbolic import derivative, is_line, simplified
+from statdrill.model.simplify import derivative, is_line, simplified
 from statdrill.model.writer import Writer
 
 

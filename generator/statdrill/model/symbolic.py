@@ -11,34 +11,23 @@ from statdrill.algebra.expression import MAX_BITS, Expr, Node, evaluate, names, 
 from statdrill.algebra.numbers import ONE, Q
 from statdrill.errors import UserError
 from statdrill.model.polynomial import MAX_TERMS, TOO_LARGE, Polynomial, is_plain, polynomial
-from statdrill.model.writer import Writer
+from statdrill.model.writer import ANY_ORDER, Writer
 
 _MAX_POWER = 10_000
-_ANY_ORDER = Writer([], [])
 
 
-@lru_cache(maxsize=4096)
 def simplified(expr: Expr, writer: Writer) -> Expr:
-    """Multiplied out and gathered, unless it has a denominator."""
-    if is_plain(expr):
-        return writer.write(polynomial(expr))
     return _from_sympy(_to_sympy(expr), writer)
 
 
-@lru_cache(maxsize=1024)
 def derivative(expr: Expr, x: str) -> Expr:
-    if is_plain(expr):
-        return _ANY_ORDER.write(polynomial(expr).slope(x))
     found = _to_sympy(expr).diff(sympy.Symbol(x))
     if found.has(sympy.Derivative):
         raise UserError("slope() cannot see through abs, min, max or round. Write it with coef().")
-    return _from_sympy(found, _ANY_ORDER)
+    return _from_sympy(found, ANY_ORDER)
 
 
 def is_line(expr: Expr, x: str) -> bool:
-    if polynomial(expr).is_line(x):
-        return True
-    # It may still be one in disguise, such as log(exp(x)).
     return not _multiplied_out(_to_sympy(expr).diff(sympy.Symbol(x))).has(sympy.Symbol(x))
 
 
@@ -62,7 +51,7 @@ def each_coefficient(expr: Expr, covariates: Sequence[str]) -> list[Expr]:
     if not covariates:
         return [expr]
     by_product = _as_sum(expr).as_coefficients_dict(*map(sympy.Symbol, covariates))
-    return [_from_sympy(form, _ANY_ORDER) for form in by_product.values()]
+    return [_from_sympy(form, ANY_ORDER) for form in by_product.values()]
 
 
 def solve_linear(equations: Sequence[Expr], unknowns: Sequence[str], writer: Writer) -> list[Expr]:
@@ -89,7 +78,7 @@ def _solution(equations: tuple[Expr, ...], unknowns: tuple[str, ...]) -> Any:
 
 
 def _as_sum(expr: Expr) -> Any:
-    return _multiplied_out(_to_sympy(simplified(expr, _ANY_ORDER) if is_plain(expr) else expr))
+    return _multiplied_out(_to_sympy(ANY_ORDER.write(polynomial(expr)) if is_plain(expr) else expr))
 
 
 @lru_cache(maxsize=4096)
@@ -168,6 +157,7 @@ _OPERATIONS: dict[str, Any] = {
 
 @lru_cache(maxsize=4096)
 def _from_sympy(form: Any, writer: Writer) -> Expr:
+    """Multiplied out, unless it has a denominator."""
     divides = any(power.exp.is_negative for power in form.atoms(sympy.Pow))
     return _tree(form if divides else _multiplied_out(form), writer)
 

@@ -62,6 +62,10 @@ class Writer:
         return self._position(frozenset([factor])), type(factor[0]) is not str, unparse(factor[0])
 
 
+ANY_ORDER = Writer([], [])
+"""For sums that nobody reads."""
+
+
 def _times(factors: Sequence[Expr]) -> Expr:
     return reduce(lambda a, b: node("*", a, b), factors)
 

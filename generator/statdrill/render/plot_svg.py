@@ -110,7 +110,8 @@ def _styles(series: Sequence[Series]) -> Iterator[int | None]:
         yield taken.get(each.label or str(index))
 
 
-def _series(series: Series, style: int | None, points: Spots) -> str:
+def _series(series: Series, style: int | None, points: Spots, marked: Spots = ()) -> str:
+    """Markers go at every point, unless `marked` says where."""
     colour = _INK if style is None else _COLOURS[style]
     spots = [f"{x:.1f} {y:.1f}" for x, y in points]
     out = ""
@@ -124,7 +125,7 @@ def _series(series: Series, style: int | None, points: Spots) -> str:
             f'stroke-dasharray="{dash}" fill="none"/>'
         )
     if series.style == "dots" or (series.style == "line" and series.marked):
-        marks = "".join(f"M{spot}{_MARKERS[style or 0]}" for spot in spots)
+        marks = "".join(f"M{x:.1f} {y:.1f}{_MARKERS[style or 0]}" for x, y in marked or points)
         fill = "#fff" if style is None else colour
         out += f'<path d="{marks}" stroke="{colour}" stroke-width="1.4" fill="{fill}"/>'
     return out
@@ -170,7 +171,7 @@ def _is_clear(left: float, middle: float, width: float, strokes: list[tuple[Spot
 
 
 def _labelled_in_place(series: Series) -> bool:
-    return series.style == "gap" or len(series.points) == 1
+    return series.style == "gap" or (series.style != "line" and len(series.points) == 1)
 
 
 def _legend(series: Sequence[Series], styles: Sequence[int | None]) -> tuple[str, int]:
@@ -184,8 +185,7 @@ def _legend(series: Sequence[Series], styles: Sequence[int | None]) -> tuple[str
         width = 38 + len(each.label) * _LETTER_WIDTH
         if x + width > WIDTH and x > _LEFT:
             x, y = _LEFT, y + 18
-        sample = [(x + 15, y)] if each.style == "dots" else [(x, y), (x + 30, y)]
-        out += _series(each, style, sample)
-        out += f'<text x="{x + 38:.1f}" y="{y + 4}" text-anchor="start">{escape(each.label)}</text>'
+        out += _series(each, style, [(x, y), (x + 30, y)], marked=[(x + 15, y)])
+        out += f'<text x="{x + 35:.1f}" y="{y + 4}" text-anchor="start">{escape(each.label)}</text>'
         x += width + 16
     return out, y + 20 if out else _TOP

@@ -17,7 +17,7 @@ from statdrill.model.arguments import Arguments, Point
 from statdrill.model.design import Column, Contrast, Model
 from statdrill.model.polynomial import Polynomial, number, polynomial, total
 from statdrill.model.queries import Queries
-from statdrill.model.symbolic import derivative
+from statdrill.model.simplify import derivative
 from statdrill.model.writer import Writer
 
 Sum: TypeAlias = Callable[[], Polynomial]
