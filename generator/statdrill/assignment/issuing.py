@@ -169,11 +169,10 @@ def _add_papers(store: Store, request: IssueRequest, notices: list[str]) -> set[
     current = request.bank.recipes(plan.seed)
     recipes = store.recipes or current
     contents = [_content(each) for each in current]
-    notices += [
-        f"{old.source.name} has changed since it was issued; the copy stored then is used."
-        for old in recipes
-        if _content(old) not in contents
-    ]
+    if changed := [old.source.name for old in recipes if _content(old) not in contents]:
+        which = abridged(list(dict.fromkeys(changed)), 5)
+        text = "Where a template has changed since it was issued, the copy stored then is used"
+        notices.append(f"{text}: {which}.")
     if added:
         with located(request.bank.file):
             notices += _deal(store, recipes, list(added))

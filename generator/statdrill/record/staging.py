@@ -28,6 +28,8 @@ def locked(folder: Path) -> Iterator[None]:
             yield
     except sqlite3.DatabaseError as error:
         raise failure(folder / DATABASE, error) from None
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise UserError(
             f"{error.filename2 or error.filename or folder}: {error.strerror}. Check that the disk "
