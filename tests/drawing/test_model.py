@@ -12,8 +12,8 @@ from statdrill.algebra.expression import evaluate
 from statdrill.algebra.numbers import Q
 from statdrill.authoring.template import ModelSpec
 from statdrill.errors import UserError
+from statdrill.model.basic_queries import BasicQueries
 from statdrill.model.design import Contrast, Model
-from statdrill.model.queries import Queries
 from statdrill.model.writer import Writer
 
 LEVELS = {"a": ["A1", "A2", "A3"], "b": ["B1", "B2", "B3", "B4"], "c": ["C1", "C2"]}
@@ -55,7 +55,7 @@ def labels(design):
 
 
 def rank(design):
-    return Queries(design, "", Writer([], []), lambda expr: expr).parameters()
+    return BasicQueries(design, "", Writer([], []), lambda expr: expr).parameters()
 
 
 @pytest.mark.parametrize("formula", FORMULAS)

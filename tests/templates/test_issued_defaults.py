@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from helpers import ok, write
-from statdrill.authoring import queries
+from statdrill.authoring import query_files
 from statdrill.drawing import dealer
 from statdrill.record.packing import unpack
 from statdrill.record.store import Store
@@ -14,14 +14,14 @@ TEMPLATE = Path(__file__).parent / "short" / "two-slopes.toml"
 
 
 def forget():
-    for cached in (*vars(queries).values(), dealer._solved):
+    for cached in (*vars(query_files).values(), dealer._solved):
         getattr(cached, "cache_clear", lambda: None)()
 
 
 @pytest.fixture
 def upgrade(monkeypatch):
     """Call it to install a `difference` with another answer, question and mistakes."""
-    installed = queries.library.read_toml
+    installed = query_files.library.read_toml
 
     def read(path):
         data = installed(path)
@@ -32,7 +32,7 @@ def upgrade(monkeypatch):
         return {"query": query, "part": part, "text": data["text"]}
 
     def install():
-        monkeypatch.setattr(queries.library, "read_toml", read)
+        monkeypatch.setattr(query_files.library, "read_toml", read)
         forget()
 
     yield install

@@ -8,7 +8,7 @@ import pytest
 from drawn import keys, problems
 from helpers import refusal, write
 from statdrill import draw, mark_problem
-from statdrill.authoring import library, queries
+from statdrill.authoring import library, query_files
 from statdrill.linting.lint import lint
 
 SHORT = Path(__file__).parent / "short"
@@ -239,10 +239,10 @@ def test_each_part_is_whole(path):
 
 def test_every_query_is_tried():
     text = "".join(path.read_text("utf-8") for path in EVERY).replace("new.", '"')
-    assert [name for name in queries.names() if f'"{name}(' not in text] == []
+    assert [name for name in query_files.names() if f'"{name}(' not in text] == []
 
 
-def test_every_mistake_in_an_entry_is_in_the_catalogue():
+def test_every_mistake_in_a_query_file_is_in_the_catalogue():
     for path in (library.SHIPPED / "templates" / "queries").rglob("*.toml"):
         data = library.read_toml(path)
         for table in (data, *data.get("variants", ())):

@@ -112,10 +112,14 @@ _RANK |= dict.fromkeys(("<", "<=", ">", ">=", "==", "!="), 4)
 
 def unparse(expr: Expr, outer: int = 0) -> str:
     """Text that `parse` reads back to the same value."""
+    if isinstance(expr, str):
+        return expr
     rank = 9
     match expr:
-        case str():
-            text = expr
+        case Node(op, (left, right)) if op in _RANK:
+            rank = _RANK[op]
+            tight = op == "^" or rank == 4
+            text = f"{unparse(left, rank + tight)} {op} {unparse(right, rank + 1)}"
         case Node("neg", (inner,)):
             text, rank = f"-{unparse(inner, 7)}", 7
         case Node("group", (inner,)):
@@ -126,10 +130,6 @@ def unparse(expr: Expr, outer: int = 0) -> str:
             text, rank = f"{unparse(yes, 1)} if {unparse(test, 1)} else {unparse(no)}", 0
         case Node("=", (name, value)):
             text = f"{name}={unparse(value)}"
-        case Node(op, (left, right)) if op in _RANK:
-            rank = _RANK[op]
-            tight = op == "^" or rank == 4
-            text = f"{unparse(left, rank + tight)} {op} {unparse(right, rank + 1)}"
         case Node(op, args):
             text = f"{op}({', '.join(unparse(arg) for arg in args)})"
         case _ if places_of(expr) is None:

@@ -19,6 +19,8 @@ MAX_PROBLEMS = 200
 
 
 class Entry(Table, frozen=True):
+    """One `[[problems]]` table of a bank."""
+
     template: str = ""
     pool: list[str] = []
     topic: str | list[str] = []

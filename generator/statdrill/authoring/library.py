@@ -100,18 +100,18 @@ def _template(path: Path) -> Source:
         tables = [data, *(variants if isinstance(variants, list) else ())]
         wanted = {table["stories"] for table in tables if _names_stories(table)}
         stories = {each: _stories(each, path.parent) for each in sorted(wanted)}
-    mistakes = {name: entry for name, entry in catalogue().items() if name in words}
+    mistakes = {name: spec for name, spec in catalogue().items() if name in words}
     return Source(path.stem, file, data, stories, mistakes)
 
 
 @cache
 def catalogue() -> dict[str, MistakeSpec]:
     """The shipped mistakes. Each has one name across all templates."""
-    entries: dict[str, MistakeSpec] = {}
+    mistakes: dict[str, MistakeSpec] = {}
     for path in sorted((SHIPPED / "solutions" / "mistakes").glob("*.toml")):
         with located(path):
-            entries |= checked(read_toml(path), dict[str, MistakeSpec])
-    return entries
+            mistakes |= checked(read_toml(path), dict[str, MistakeSpec])
+    return mistakes
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from statdrill.authoring.expand import Shape
 from statdrill.authoring.library import Source
-from statdrill.authoring.queries import Query
+from statdrill.authoring.query_files import Query
 from statdrill.authoring.template import Story, Template
 from statdrill.problem import Record
 

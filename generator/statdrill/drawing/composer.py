@@ -154,9 +154,9 @@ class _PartWriter:
         if key.mistakes:
             mistake, value = key.mistakes[0]
             gives = question.kind.in_latex(value, key.places, question.free)
-            title = mistake.entry.title[:1].lower() + mistake.entry.title[1:]
+            title = mistake.spec.title[:1].lower() + mistake.spec.title[1:]
             lines.append(
-                rf"*Common mistake:* {title}, which gives \({gives}\). {mistake.entry.feedback}"
+                rf"*Common mistake:* {title}, which gives \({gives}\). {mistake.spec.feedback}"
             )
         precision = question.kind.precision(key.places, key.low == key.high, unit, variable)
         if digits := digits_to_keep(question, self.values, key):
@@ -180,8 +180,8 @@ class _PartWriter:
                     Mistake(
                         mistake.name,
                         value,
-                        mistake.entry.title,
-                        mistake.entry.feedback,
+                        mistake.spec.title,
+                        mistake.spec.feedback,
                         mistake.text,
                     )
                     for mistake, value in key.mistakes
@@ -226,7 +226,7 @@ class _PartWriter:
             options=tuple(texts),
             conditions=tuple(conditions),
             mistakes=tuple(
-                Mistake(mistake.name, (Q(index),), mistake.entry.title, mistake.entry.feedback)
+                Mistake(mistake.name, (Q(index),), mistake.spec.title, mistake.spec.feedback)
                 for index, option in enumerate(options)
                 if (mistake := option.mistake) and index != right[0]
             ),

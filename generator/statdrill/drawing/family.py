@@ -31,6 +31,8 @@ class Step(NamedTuple):
 
 
 class Family:
+    """The problems that one template gives in one shape. They differ in numbers and story."""
+
     def __init__(self, recipe: Recipe) -> None:
         assert recipe.shape is not None
         self.recipe, self.shape = recipe, recipe.shape
@@ -176,8 +178,8 @@ class Family:
         return grids
 
     def _solve_draws(self) -> None:
-        for name, entry in self.template.draw.items():
-            spec = entry if isinstance(entry, DrawSpec) else DrawSpec(grid=entry)
+        for name, written in self.template.draw.items():
+            spec = written if isinstance(written, DrawSpec) else DrawSpec(grid=written)
             with located(f"draw.{name}"):
                 if spec.grid is not None and spec.formula is None:
                     self.grids[name] = spec.grid
@@ -191,8 +193,8 @@ class Family:
 
     def _solve_lets(self) -> None:
         parts = self.template.parts
-        for name, entry in self.template.let.items():
-            spec = entry if isinstance(entry, LetSpec) else LetSpec(entry)
+        for name, written in self.template.let.items():
+            spec = written if isinstance(written, LetSpec) else LetSpec(written)
             # The defaults name a part's steps after it, as in gap__first.
             part, generated, _ = name.rpartition("__")
             with located(f"parts.{part}" if generated and part in parts else f"let.{name}"):

@@ -36,7 +36,7 @@ class MistakeFormula(NamedTuple):
     """A named mistake, as the expression that gives its value."""
 
     name: str
-    entry: MistakeSpec
+    spec: MistakeSpec
     pieces: tuple[Expr, ...]
     text: str
 

@@ -7,7 +7,7 @@ from statdrill.algebra.expression import Expr, Node, node
 from statdrill.algebra.numbers import ONE, Q
 from statdrill.algebra.syntax import parse, unparse
 from statdrill.authoring import expand
-from statdrill.authoring.queries import Query
+from statdrill.authoring.query_files import Query
 from statdrill.errors import UserError, suggest
 from statdrill.model.design import Column, Contrast, Model, spelled
 

@@ -17,6 +17,8 @@ from statdrill.model import codings
 
 MAX_COLUMNS = 40
 MAX_CELLS = 64
+ROLES = ("intercept", "trend", "product", "shift", "joint", "tilt")
+"""The sorts of column: constant, x, x:z, a level, two levels together, and x with a level."""
 Term = tuple[Expr, ...]
 
 
@@ -45,6 +47,8 @@ class Column(NamedTuple):
 
 
 class Model:
+    """A formula with its levels, codings and link. It holds no coefficients."""
+
     def __init__(
         self, spec: ModelSpec, main: "Model | None" = None, numbers: Collection[str] = ()
     ) -> None:
@@ -92,7 +96,9 @@ class Model:
         numeric = [piece for piece in pieces if not isinstance(piece, Contrast)]
         self.covariates = list(dict.fromkeys(n for e in [*numeric, self.offset] for n in names(e)))
         self.variables = [name for name in self.covariates if name not in numbers]
+        """The covariates that a query may give values to. The rest are drawn, such as a centre."""
         self.logged = isinstance(self.response, Node)
+        """Whether the response is log(y)."""
         self.factors = list(dict.fromkeys(p.factor for p in pieces if isinstance(p, Contrast)))
 
     @property
@@ -117,6 +123,18 @@ class Model:
         return {
             str(p.args[0]): p.args[1] for p in pieces if p.op == "-" and p.args[0] in self.variables
         }
+
+    def variables_in(self, column: Column) -> list[str]:
+        found = [n for p in column.pieces if not isinstance(p, Contrast) for n in names(p)]
+        return [name for name in self.variables if name in found]
+
+    def role(self, column: Column) -> str:
+        """One of `ROLES`."""
+        levels = sum(isinstance(piece, Contrast) for piece in column.pieces)
+        variables = len(self.variables_in(column))
+        if levels:
+            return "tilt" if variables else "joint" if levels > 1 else "shift"
+        return ("intercept", "trend", "product")[min(variables, 2)]
 
     def is_straight(self, covariate: str) -> bool:
         """Whether the covariate enters without a log, a power or the like."""

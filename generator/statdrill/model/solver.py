@@ -1,4 +1,4 @@
-"""Resolve a template's expressions: check every name, and answer every query with sympy."""
+"""Resolve a template's expressions: check every name, and answer every query."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -16,15 +16,14 @@ from statdrill.algebra.expression import (
 )
 from statdrill.algebra.numbers import ONE, ZERO, Q
 from statdrill.algebra.syntax import parse, unparse
-from statdrill.authoring import expand
-from statdrill.authoring import queries as entries
+from statdrill.authoring import expand, query_files
 from statdrill.authoring.recipe import Completed
 from statdrill.authoring.template import Formula, Template
 from statdrill.errors import UserError, located, suggest
 from statdrill.kinds import kind_of
 from statdrill.model import arguments
+from statdrill.model.basic_queries import BasicQueries
 from statdrill.model.design import Model
-from statdrill.model.queries import Queries
 from statdrill.model.simplify import derivative, is_line, simplified
 from statdrill.model.writer import Writer
 
@@ -45,6 +44,8 @@ def place_of(prefix: str) -> str:
 
 
 class Solver:
+    """Turns what an author wrote into arithmetic on names that have values."""
+
     def __init__(
         self,
         completed: Completed,
@@ -69,7 +70,9 @@ class Solver:
         coefficients = [p + c.name for p, model in self.models.items() for c in model.columns]
         order = [*dict.fromkeys([*coefficients, *quantities]), *sorted(self.variables)]
         self.writer = Writer(list(dict.fromkeys(order)), coefficients)
-        self.queries = {p: Queries(m, p, self.writer, self.resolve) for p, m in self.models.items()}
+        self.queries = {
+            p: BasicQueries(m, p, self.writer, self.resolve) for p, m in self.models.items()
+        }
         self._answered: dict[Node, Expr] = {}
         for prefix, queries in self.queries.items():
             if not queries.model.drawn:
@@ -134,7 +137,7 @@ class Solver:
         if self._is_query(call.op):
             if owner + dot not in self.queries:
                 raise UserError(f"{call.op}() needs a table [{place_of(owner + dot)}]. Add one.")
-            if name not in Queries.NAMES:
+            if name not in BasicQueries.NAMES:
                 return self.resolve(self._in_basic_queries(owner + dot, name, call))
             answer: Expr = getattr(self.queries[owner + dot], name)(*call.args)
             return answer
@@ -150,24 +153,24 @@ class Solver:
                 return ZERO if self.free & set(names(form)) else ONE
             case Node("=" | ":" | "root" | "estimable", _):
                 raise UserError(f"cannot use '{unparse(call)}' here. See the template reference.")
-        known = [*FUNCTIONS, *Queries.NAMES, *entries.names(), "root", "estimable"]
+        known = [*FUNCTIONS, *BasicQueries.NAMES, *query_files.names(), "root", "estimable"]
         raise UserError(f"unknown function '{call.op}'. {suggest(call.op, known)}")
 
     def _is_query(self, op: str) -> bool:
         name = op.rpartition(".")[2]
-        defined = name in self._definitions or name in entries.names()
-        return name in Queries.NAMES or (defined and op not in self.lines)
+        defined = name in self._definitions or name in query_files.names()
+        return name in BasicQueries.NAMES or (defined and op not in self.lines)
 
     def _in_basic_queries(self, prefix: str, name: str, call: Node) -> Expr:
-        """The answer that the query's entry gives, put to the model with that prefix."""
+        """The answer that the query's file gives, put to the model with that prefix."""
         # An answer that was corrected after issue may name a query that the template did not.
-        query = self._definitions.get(name) or entries.query(name)
+        query = self._definitions.get(name) or query_files.query(name)
         if not query.answer:
             raise UserError(
                 f"{name}() is a choice, so it can only be the whole of a part's answer."
             )
         model = self.models[prefix]
-        answer = re.sub(rf"\b(?=(?:{'|'.join(Queries.NAMES)})\()", prefix, query.answer)
+        answer = re.sub(rf"\b(?=(?:{'|'.join(BasicQueries.NAMES)})\()", prefix, query.answer)
         slots = arguments.read(name, query, model, call.args).slots(model)
         return parse(expand.fill(answer, slots))
 

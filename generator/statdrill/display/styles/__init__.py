@@ -4,12 +4,12 @@ from statdrill.display.style import Style
 from statdrill.display.styles.equation import Equation
 from statdrill.display.styles.prose import Prose
 from statdrill.display.styles.r import RSummary
-from statdrill.display.styles.table import Table, TableWithErrors
+from statdrill.display.styles.table import CoefficientTable, TableWithErrors
 
 STYLES: dict[str, type[Style]] = {
     "equation": Equation,
     "prose": Prose,
-    "table": Table,
+    "table": CoefficientTable,
     "errors": TableWithErrors,
     "summary": RSummary,
 }

@@ -8,7 +8,7 @@ from statdrill.display.words import table
 from statdrill.model.fit import Fit
 
 
-class Table(Style):
+class CoefficientTable(Style):
     def text(self, fit: Fit, values: Mapping[str, Q]) -> str:
         words, digits = self.words, self.digits(fit.estimates, fit.errors)
         columns = {
@@ -21,5 +21,5 @@ class Table(Style):
         return f"{words.introduction(values)}\n\n{table(list(columns), rows)}\n\n"
 
 
-class TableWithErrors(Table):
+class TableWithErrors(CoefficientTable):
     prints_errors = True

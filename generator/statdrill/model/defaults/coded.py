@@ -8,50 +8,49 @@ from collections.abc import Iterable, Iterator, Sequence
 from statdrill.algebra.expression import evaluate
 from statdrill.algebra.numbers import Q
 from statdrill.algebra.syntax import parse, unparse
-from statdrill.authoring.expand import Shape
-from statdrill.authoring.queries import coded_names, phrase
+from statdrill.authoring.query_files import Facts, coded_names, phrase
 from statdrill.model import codings
-from statdrill.model.defaults.facts import Algebra
+from statdrill.model.defaults.follow_through import Earlier
 from statdrill.model.defaults.phrases import listing, word
-from statdrill.model.defaults.routes import Known
+from statdrill.model.defaults.quantity import Quantity
 from statdrill.model.design import Model, spelled
 from statdrill.model.polynomial import polynomial
 
 
-def applies(query: str, algebra: Algebra) -> bool:
-    model = algebra.model
+def applies(query: str, quantity: Quantity) -> bool:
+    model = quantity.model
     alone = len(model.levels) == len(model.factors) == 1 and not model.covariates
     plain = model.link == "identity" and not (model.logged or model.spec.withheld or model.missing)
-    main = not algebra.queries.prefix
+    main = not quantity.queries.prefix
     return bool(model.spec.coding) and alone and plain and main and query in coded_names()
 
 
-def facts(algebra: Algebra) -> Shape:
-    coding = _Coding(algebra.model)
-    found: Shape = {"scheme": coding.scheme}
+def facts(quantity: Quantity) -> Facts:
+    coding = _Coding(quantity.model)
+    found: Facts = {"scheme": coding.scheme}
     found |= {"first_mean": _mean(coding.levels[0]), "last_mean": _mean(coding.levels[-1])}
     found |= {"average": _average(coding.levels), "first_level": word(coding.levels[0])}
-    if "number" in algebra.arguments.options:
-        return found | coding.words_by(unparse(algebra.arguments.options["number"]))
-    if not algebra.column:
-        return found | coding.about_level(algebra.level(algebra.arguments.first, coding.factor))
-    if algebra.column.name in coding.contrasts:
-        j = coding.contrasts.index(algebra.column.name)
+    if "number" in quantity.arguments.options:
+        return found | coding.words_by(unparse(quantity.arguments.options["number"]))
+    if not quantity.column:
+        return found | coding.about_level(quantity.level(quantity.arguments.first, coding.factor))
+    if quantity.column.name in coding.contrasts:
+        j = coding.contrasts.index(quantity.column.name)
         return found | coding.about_contrast(j) | coding.words(j)
     return found
 
 
-def routes(algebra: Algebra, known: Sequence[Known]) -> list[str]:
+def routes(quantity: Quantity, known: Sequence[Earlier]) -> list[str]:
     """Ways to a coefficient from earlier coefficients, or to a mean from earlier means."""
-    coding = _Coding(algebra.model)
-    answers = {each.form: each.name for each in known}
-    if algebra.column:
+    coding = _Coding(quantity.model)
+    answers = {each.eta: each.name for each in known}
+    if quantity.column:
         earlier = {b: answers.get(polynomial(b), "") for b in coding.names}
-        return list(coding.to_coefficient(algebra.column.name, earlier))
-    if not algebra.queries.printed:
+        return list(coding.to_coefficient(quantity.column.name, earlier))
+    if not quantity.queries.printed:
         return []
     earlier = {k: answers.get(polynomial(parse(coding.row(k))), "") for k in coding.levels}
-    return list(coding.to_mean(algebra.level(algebra.arguments.first, coding.factor), earlier))
+    return list(coding.to_mean(quantity.level(quantity.arguments.first, coding.factor), earlier))
 
 
 class _Coding:
@@ -72,7 +71,7 @@ class _Coding:
     def row(self, level: str) -> str:
         return _sum((code, b) for b, code in self.codes[level].items())
 
-    def about_level(self, level: str) -> Shape:
+    def about_level(self, level: str) -> Facts:
         """`as_dummy` is its mean if the coefficients were those of dummy coding."""
         i, omitted = self.levels.index(level), set(self.codes[level].values()) == {1, -1}
         return {
@@ -85,7 +84,7 @@ class _Coding:
             "b_others": f"({' + '.join(self.names[1:])})",
         }
 
-    def about_contrast(self, j: int) -> Shape:
+    def about_contrast(self, j: int) -> Facts:
         """`from_means` is the working for contrast j, counted from 0."""
         column = {k: self.codes[k][self.contrasts[j]] for k in self.levels}
         squares = sum(code**2 for code in column.values())

@@ -1,17 +1,14 @@
 """The default statement of a problem, the opening of its solution, and its story's words."""
 
-import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from statdrill.algebra import latex
 from statdrill.algebra.expression import Node, names
 from statdrill.algebra.syntax import unparse
-from statdrill.authoring import queries
-from statdrill.authoring.expand import Shape
-from statdrill.authoring.queries import phrase
+from statdrill.authoring import query_files
+from statdrill.authoring.query_files import Facts, phrase
 from statdrill.authoring.template import Story
-from statdrill.errors import UserError
 from statdrill.model.defaults import facts
 from statdrill.model.defaults.phrases import listing, plain_word, word
 from statdrill.model.design import Contrast, Model
@@ -20,7 +17,8 @@ from statdrill.model.design import Contrast, Model
 def with_words(story: Story, model: Model) -> Story:
     """The story with its grids for the model's link. A name with no word stands for itself."""
     response = next(iter(names(model.response)), "y")
-    words: Story = {name: plain_word(name) for name in _names(model)}
+    named = (*model.variables, *model.levels, *model.factor_of)
+    words: Story = {name: plain_word(name) for name in named}
     words |= {f"{name}_unit": "" for name in model.variables}
     words |= {"setting": "", "y": story.get(response, plain_word(response))}
     words["y_unit"] = story.get(f"{response}_unit", "")
@@ -30,28 +28,8 @@ def with_words(story: Story, model: Model) -> Story:
     return words | for_link
 
 
-def refuse_other_names(story: Story, model: Model) -> None:
-    """A story told of x and group, or A and B, makes no sense round a model with other names."""
-    for kind, own, usual in (
-        ("covariate", [x for x in model.variables if x not in names(model.offset)], "x"),
-        ("factor", model.factors, "group|a|b"),
-        ("level", list(model.factor_of), r"[A-H]\d?|L\d"),
-    ):
-        offered = [key for key in story if re.fullmatch(usual, key)]
-        lacking = [name for name in own if name not in story]
-        if lacking and offered and (kind == "level" or not set(offered) <= set(own)):
-            raise UserError(
-                f"there is no word for the {kind} '{lacking[0]}', only for {', '.join(offered)}. "
-                "Use those names in the model, or write a story of your own, or use none."
-            )
-
-
-def _names(model: Model) -> list[str]:
-    return [*model.variables, *model.levels, *model.factor_of]
-
-
 def words(
-    models: Mapping[str, Model], stories: Collection[Story], context: Shape
+    models: Mapping[str, Model], stories: Collection[Story], context: Facts
 ) -> dict[str, Any]:
     """The tables of `shared/page.toml`, as they stand for these models."""
     model = models[""]
@@ -66,7 +44,7 @@ def words(
     found["symbols"] = listing([*symbols, *(_columns(model, factor) for factor in model.factors)])
     found["coded"] = int(any(scheme != "dummy" for scheme in model.spec.coding.values()))
     found["withheld"] = int(bool(model.spec.withheld) and model.spec.display != "prose")
-    return queries.page(found | _refit(models))
+    return query_files.page(found | _refit(models))
 
 
 def _columns(model: Model, factor: str) -> str:
@@ -83,7 +61,7 @@ def _columns(model: Model, factor: str) -> str:
     return phrase(kind, factor=word(factor), level=word(min(labels)), other=reference)
 
 
-def _refit(models: Mapping[str, Model]) -> Shape:
+def _refit(models: Mapping[str, Model]) -> Facts:
     """How the first refit, if there is one, differs from the main model."""
     for prefix, other in models.items():
         if other.spec.refit:

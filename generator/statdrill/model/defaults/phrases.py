@@ -7,10 +7,9 @@ from statdrill.algebra import latex
 from statdrill.algebra.expression import Expr, Node, names
 from statdrill.algebra.numbers import ONE
 from statdrill.algebra.syntax import parse, unparse
-from statdrill.authoring.expand import Shape
-from statdrill.authoring.queries import phrase
+from statdrill.authoring.query_files import Facts, phrase
 from statdrill.model.arguments import Point
-from statdrill.model.defaults.facts import Algebra, covariates_of
+from statdrill.model.defaults.quantity import Quantity
 from statdrill.model.design import Column, Contrast, Model
 
 
@@ -49,8 +48,8 @@ def tidy(text: str) -> str:
     )
 
 
-class Printer:
-    """Names each value for the text. One that has no name of its own gets a `let`."""
+class ValueNames:
+    """Text can print only names and numbers, so a value such as x + k is given a `let`."""
 
     def __init__(self, owner: str) -> None:
         self.owner = owner
@@ -68,42 +67,44 @@ class Printer:
         return [phrase("value", x=x, value=self.name(value)) for x, value in at]
 
 
-def about_query(algebra: Algebra, printer: Printer) -> Shape:
+def about_query(quantity: Quantity, value_names: ValueNames) -> Facts:
     """`where` names only what matters to `eta`; `everywhere` names what matters to a mean."""
-    model, arguments = algebra.model, algebra.arguments
-    facts: Shape = {f"{k}_value": printer.name(v) for k, v in arguments.options.items()}
-    if algebra.takes == "formula":
+    model, arguments = quantity.model, quantity.arguments
+    facts: Facts = {f"{k}_value": value_names.name(v) for k, v in arguments.options.items()}
+    if quantity.takes == "formula":
         terms = [c.term for c in (model.design(*arguments.term) if arguments.term else [])]
         used = [
             v for v in (*model.variables, *model.levels) if any(v in t.split(":") for t in terms)
         ]
         return facts | {"predictors": listing(map(word, used or model.variables + model.factors))}
-    if algebra.column:
-        return facts | _about_coefficient(model, algebra.column)
+    if quantity.column:
+        return facts | _about_coefficient(model, quantity.column)
     first, second = arguments.first, arguments.second or arguments.first
-    factors = algebra.compared_factors()
+    factors = quantity.compared_factors()
     changed = [x for x in model.variables if first.at.get(x) != second.at.get(x)]
-    x = arguments.slots(model)["x"]
+    x = quantity.x
     for name, point in (("level", first), ("other", second)):
-        levels = [algebra.level(point, factor) for factor in factors or model.factors]
+        levels = [quantity.level(point, factor) for factor in factors or model.factors]
         facts[name] = _cell(levels)
         facts[f"{name}_tag"] = ", ".join(map(_tag, levels))
-        facts[f"{name}_x"] = printer.name(point.at[x]) if x in point.at and x in second.at else ""
+        facts[f"{name}_x"] = (
+            value_names.name(point.at[x]) if x in point.at and x in second.at else ""
+        )
         if changed and not arguments.covariate:
             clauses = [
-                phrase("level", factor=f, level=word(algebra.level(point, f))) for f in factors
+                phrase("level", factor=f, level=word(quantity.level(point, f))) for f in factors
             ]
-            clauses += printer.values((x, point.at.get(x, x)) for x in changed)
+            clauses += value_names.values((x, point.at.get(x, x)) for x in changed)
             facts[name] = phrase("case", items=listing(clauses))
     shared = [factor for factor in model.factors if factor not in factors]
-    named = [f for f in shared if f in first.cell or algebra.depends_on(f)]
+    named = [f for f in shared if f in first.cell or quantity.depends_on(f)]
     at = [(x, first.at[x]) for x in model.variables if x in first.at and x not in changed]
-    free = algebra.form.names
+    free = quantity.eta.names
     held = [x for x in model.variables if x not in {*first.at, *free, arguments.covariate}]
     held += [factor for factor in shared if factor not in named]
     for name, chosen, fixed in (("where", named, held), ("everywhere", shared, [])):
-        levels = [algebra.level(first, factor) for factor in chosen]
-        facts[name] = _where(levels, printer.values(at), fixed)
+        levels = [quantity.level(first, factor) for factor in chosen]
+        facts[name] = _where(levels, value_names.values(at), fixed)
     return facts | {
         "x_symbol": latex.symbol(x, {}),
         "by_percent": int("percent" in arguments.options),
@@ -112,10 +113,10 @@ def about_query(algebra: Algebra, printer: Printer) -> Shape:
     }
 
 
-def about_point(point: Point, printer: Printer) -> str:
+def about_point(point: Point, value_names: ValueNames) -> str:
     """A point as a plot's key names it."""
     levels = [_cell(list(point.cell.values()))] if point.cell else []
-    values = [phrase("key", x=x, value=printer.name(value)) for x, value in point.at.items()]
+    values = [phrase("key", x=x, value=value_names.name(value)) for x, value in point.at.items()]
     return ", ".join([*levels, *values])
 
 
@@ -131,7 +132,7 @@ def _cell(levels: Sequence[str]) -> str:
     return phrase("cell", first=first, items=listing(rest)) if rest else first
 
 
-def _about_coefficient(model: Model, column: Column) -> Shape:
+def _about_coefficient(model: Model, column: Column) -> Facts:
     pieces = [_piece(model, piece) for piece in column.pieces]
     symbol = latex.symbol(column.name, {})
     own = set(map(str, column.pieces))
@@ -143,8 +144,8 @@ def _about_coefficient(model: Model, column: Column) -> Shape:
     else:
         name = phrase("interaction", items=listing(pieces)) if pieces else phrase("intercept")
     contrasts = [piece for piece in column.pieces if isinstance(piece, Contrast)]
-    covariates = covariates_of(model, column)
-    facts: Shape = {"coefficient": name, "coefficient_symbol": symbol, "name": column.name}
+    covariates = model.variables_in(column)
+    facts: Facts = {"coefficient": name, "coefficient_symbol": symbol, "name": column.name}
     facts |= dict(zip(("x", "z"), [*covariates, "", ""], strict=False))
     levels = [(word(c.label), word(model.reference[c.factor])) for c in contrasts]
     for suffix, (level, other) in zip(("", "_2"), [*levels, ("", ""), ("", "")], strict=False):
@@ -169,8 +170,8 @@ def _origin(model: Model, column: Column) -> str:
     own = column.term.split(":") if column.pieces else []
     wider = [c for c in model.columns if set(own) <= set(c.term.split(":"))]
     factors = {p.factor for c in wider for p in c.pieces if isinstance(p, Contrast)} - set(own)
-    mine = covariates_of(model, column)
-    covariates = {x for c in wider for x in covariates_of(model, c)} - set(mine)
+    mine = model.variables_in(column)
+    covariates = {x for c in wider for x in model.variables_in(c)} - set(mine)
     centres = model.centres()
     values = [_origin_of(x, centres.get(x)) for x in model.variables if x in covariates]
     taken = {*own, *mine, *factors, *covariates, *names(model.offset)}

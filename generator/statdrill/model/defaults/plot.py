@@ -7,10 +7,10 @@ from statdrill.algebra.expression import Expr, names, node
 from statdrill.algebra.numbers import ONE, Q
 from statdrill.algebra.syntax import unparse
 from statdrill.authoring.expand import fill
-from statdrill.authoring.queries import phrase
+from statdrill.authoring.query_files import phrase
 from statdrill.model.arguments import Point
 from statdrill.model.defaults import facts, phrases
-from statdrill.model.defaults.parts import Part
+from statdrill.model.defaults.query_part import QueryPart
 from statdrill.model.defaults.ranges import Ranges
 
 _MOST_CURVES = 8
@@ -20,16 +20,16 @@ _MOST_MARKS = 2
 class DefaultPlot:
     """It runs along a covariate, `x`, or if the model has none, along the levels of `factor`."""
 
-    def __init__(self, ranges: Ranges, parts: Sequence[Part]) -> None:
+    def __init__(self, ranges: Ranges, parts: Sequence[QueryPart]) -> None:
         """`parts` are those that may be marked."""
         self.ranges, self.model = ranges, ranges.model
         model = self.model
-        self.printer = phrases.Printer("plot")
+        self.value_names = phrases.ValueNames("plot")
         along = [x for x in model.variables if x not in names(model.offset)]
         self.x = next((p.arguments.covariate for p in parts if p.arguments.covariate in along), "")
         self.x = self.x or next(iter(along), "")
         # A gap between two levels is upright only if their factor is not on the axis.
-        compared = [p.algebra.compared_factors() for p in parts if p.arguments.second][:1]
+        compared = [p.quantity.compared_factors() for p in parts if p.arguments.second][:1]
         factors = sorted(model.factors, key=lambda factor: [factor] in compared)
         self.factor = "" if self.x else next(iter(factors), "")
         self.others = [name for name in model.variables if name != self.x]
@@ -46,15 +46,15 @@ class DefaultPlot:
         curves = [curve for curve in self.curves if curve.cell != self.baseline or not curve.cell]
         series = [self._series(curve, fixed) for curve in curves]
         if self.baseline:
-            other = phrases.about_point(Point(self.baseline, {}), self.printer)
+            other = phrases.about_point(Point(self.baseline, {}), self.value_names)
             words = {k: fill(v, {"other": other}) for k, v in words["differences"].items()}
         captions = [fill(words["caption"], {"along": phrases.word(x or self.factor)})]
         if fixed:
-            values = phrases.listing(self.printer.values(fixed.items()))
+            values = phrases.listing(self.value_names.values(fixed.items()))
             captions.append(phrase("plotted_at", items=values))
         plot = {
             "caption": phrases.tidy(
-                " ".join(dict.fromkeys([*captions, *(p.entry["caption"] for p in self.marked)]))
+                " ".join(dict.fromkeys([*captions, *(p.defaults["caption"] for p in self.marked)]))
             ),
             "x_label": phrase("axis", x=x) if x else phrase("factor_axis", factor=self.factor),
             "y_label": words["y_label"],
@@ -67,7 +67,7 @@ class DefaultPlot:
     def _baseline(self) -> dict[str, str]:
         """The reference cell, if only its own line is withheld. Differences from it are drawn."""
         model = self.model
-        pieces = {facts.piece_of(model, c) for c in model.columns if c.name in model.spec.withheld}
+        pieces = {model.role(c) for c in model.columns if c.name in model.spec.withheld}
         plain = self.x and model.link == "identity" and facts.about_model(model)["dummy"]
         known = plain and pieces and pieces <= {"intercept", "trend"}
         return {factor: model.reference[factor] for factor in model.factors} if known else {}
@@ -82,7 +82,7 @@ class DefaultPlot:
         settings = [p.at for p in ranges.points if ranges.fixes(p, self.others)]
         settings = settings or [{z: self._typical(z) for z in self.others}]
         # A covariate that interacts with x is shown at both ends of its range too.
-        products = [facts.covariates_of(model, column) for column in model.columns]
+        products = [model.variables_in(column) for column in model.columns]
         for z in [z for z in self.others if any({self.x, z} <= set(own) for own in products)][:1]:
             settings += [settings[0] | {z: end} for end in ranges.bounds(z) or ()]
         curves = [self._curve_of(Point(cell, at)) for at in settings for cell in model.cells()]
@@ -98,28 +98,32 @@ class DefaultPlot:
         middle = node("/", node("+", *bounds), Q(2)) if bounds and bounds[0] != bounds[1] else ONE
         return next(iter(self.ranges.asked(x)), middle)
 
-    def _marked(self, parts: Sequence[Part]) -> list[Part]:
+    def _marked(self, parts: Sequence[QueryPart]) -> list[QueryPart]:
         """At most one comparison, and two marks in all: more cannot be read."""
         found = [
             part
             for part in parts
-            if part.entry.get("mark")
-            and all(self._curve_of(point) in self.curves for _, point in part.algebra.points)
+            if part.defaults.get("mark")
+            and all(self._curve_of(point) in self.curves for _, point in part.quantity.points)
             and (
                 part.x == self.x
-                if part.entry.get("solves_for_x")
-                else all(self.ranges.fixes(p, self.model.variables) for _, p in part.algebra.points)
+                if part.defaults.get("solves_for_x")
+                else all(
+                    self.ranges.fixes(p, self.model.variables) for _, p in part.quantity.points
+                )
             )
         ]
-        pairs = [part for part in found if len(part.entry["mark"]["points"]) > 1]
-        pairs.sort(key=lambda part: part.entry["mark"]["style"] != "gap")
+        pairs = [part for part in found if len(part.defaults["mark"]["points"]) > 1]
+        pairs.sort(key=lambda part: part.defaults["mark"]["style"] != "gap")
         # A prediction's dot would often sit on the end of the comparison's bar.
-        single = [p for p in found if p not in pairs and (not pairs or p.entry.get("solves_for_x"))]
+        single = [
+            p for p in found if p not in pairs and (not pairs or p.defaults.get("solves_for_x"))
+        ]
         return (pairs[:1] + single)[:_MOST_MARKS]
 
     def _series(self, curve: Point, fixed: Mapping[str, Expr]) -> dict[str, Any]:
         varying = {z: value for z, value in curve.at.items() if z not in fixed}
-        label = phrases.about_point(Point(curve.cell, varying), self.printer)
+        label = phrases.about_point(Point(curve.cell, varying), self.value_names)
         if self.x:
             return {"label": label, "curve": self._height(curve)}
         model = self.model
@@ -128,12 +132,12 @@ class DefaultPlot:
         points = [[n, f"mean({Point(c, curve.at)})"] for n, c in enumerate(cells, 1) if c in seen]
         return {"label": label, "points": points, "style": "line" if curve.cell else "dots"}
 
-    def _mark(self, part: Part) -> dict[str, Any]:
-        mark, points = dict(part.entry["mark"]), []
+    def _mark(self, part: QueryPart) -> dict[str, Any]:
+        mark, points = dict(part.defaults["mark"]), []
         for name in mark["points"]:
             cell, at = point = getattr(part.arguments, name)
             if self.factor:
-                level = part.algebra.level(point, self.factor)
+                level = part.quantity.level(point, self.factor)
                 across = str(self.model.levels[self.factor].index(level) + 1)
             else:
                 at = {self.x: part.name} | at
@@ -145,7 +149,7 @@ class DefaultPlot:
         return mark | {"points": points}
 
     def _over(self) -> list[str]:
-        solved = [part.name for part in self.marked if part.entry.get("solves_for_x")]
+        solved = [part.name for part in self.marked if part.defaults.get("solves_for_x")]
         asked = ", ".join([*map(unparse, self.ranges.asked(self.x)[:8]), *solved])
         if bounds := self.ranges.bounds(self.x):
             low, high = map(unparse, bounds)

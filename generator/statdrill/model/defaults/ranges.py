@@ -8,7 +8,7 @@ from statdrill.algebra.numbers import ONE, ZERO, Q
 from statdrill.algebra.syntax import parse, unparse
 from statdrill.model.arguments import Point
 from statdrill.model.defaults import facts
-from statdrill.model.defaults.parts import Part
+from statdrill.model.defaults.query_part import QueryPart
 from statdrill.model.design import Model
 
 _MOST_POINTS = 48
@@ -16,10 +16,10 @@ _LARGEST_ETA = {"log": 14, "logit": 9}
 
 
 class Ranges:
-    def __init__(self, model: Model, parts: Sequence[Part], numbers: Collection[str]) -> None:
+    def __init__(self, model: Model, parts: Sequence[QueryPart], numbers: Collection[str]) -> None:
         """`numbers` are the names that have a value in every draw."""
         self.model, self.numbers = model, numbers
-        self.points = [point for part in parts for _, point in part.algebra.points]
+        self.points = [point for part in parts for _, point in part.quantity.points]
         """Where the parts ask."""
 
     def bounds(self, x: str) -> tuple[Expr, Expr] | None:
@@ -62,7 +62,7 @@ class Ranges:
                 mean = f"exp(mean({point}))" if model.logged else f"mean({point})"
                 yield f"low <= {mean} <= high"
 
-    def as_stories_expect(self, parts: Sequence[Part]) -> Iterator[str]:
+    def as_stories_expect(self, parts: Sequence[QueryPart]) -> Iterator[str]:
         """No probability is all but certain, slopes share a sign, and crossings are in range."""
         model = self.model
         if model.link == "logit":
@@ -72,7 +72,7 @@ class Ranges:
             first, *rest = [f"slope({x}, {Point(cell, {})})" for cell in model.cells()]
             yield from (f"{first} * {each} > 0" for each in rest)
         for part in parts:
-            if part.entry.get("solves_for_x") and (bounds := self.bounds(part.x)):
+            if part.defaults.get("solves_for_x") and (bounds := self.bounds(part.x)):
                 yield f"{unparse(bounds[0])} < {part.name} < {unparse(bounds[1])}"
 
     def not_extreme(self) -> Iterator[str]:

@@ -24,23 +24,23 @@ _SCALES = {
 }
 
 
-class Known(NamedTuple):
+class Earlier(NamedTuple):
     """An earlier answer, and the sum that it stands for."""
 
     name: str
     scale: str
-    form: Polynomial
+    eta: Polynomial
 
 
 def on_scale(
-    form: Polynomial,
+    eta: Polynomial,
     scale: str,
     writer: Writer,
-    known: Sequence[Known] = (),
-    start: Known | None = None,
+    known: Sequence[Earlier] = (),
+    start: Earlier | None = None,
 ) -> Expr:
     """The sum on a scale, with `start` put in if it helps, and then whatever else is known."""
-    used, rest = _put_in(form, known, start, writer.coefficients)
+    used, rest = _put_in(eta, known, start, writer.coefficients)
     if not rest and [(each.scale, times) for each, times in used.items()] == [(scale, _ONCE)]:
         return next(iter(used)).name
     rest = sum((polynomial(k.name) * n for k, n in used.items() if k.scale == "linear"), rest)
@@ -73,37 +73,37 @@ def _apply(formula: str, value: Expr) -> Expr:
 
 
 def _put_in(
-    form: Polynomial, known: Sequence[Known], start: Known | None, coefficients: frozenset[str]
-) -> tuple[dict[Known, Polynomial], Polynomial]:
+    eta: Polynomial, known: Sequence[Earlier], start: Earlier | None, coefficients: frozenset[str]
+) -> tuple[dict[Earlier, Polynomial], Polynomial]:
     """How many times each earlier answer is used, and what is left."""
-    used: dict[Known, Polynomial] = {}
+    used: dict[Earlier, Polynomial] = {}
     choices = [start] if start else []
     while True:
         for pool in (choices, known):
-            if steps := [(s, k) for k in pool if (s := _step(form, k.form, coefficients))]:
+            if steps := [(s, k) for k in pool if (s := _step(eta, k.eta, coefficients))]:
                 break
         else:
-            return used, form
-        (times, form), best = min(steps, key=lambda step: len(step[0][1]))
+            return used, eta
+        (times, eta), best = min(steps, key=lambda step: len(step[0][1]))
         used[best] = used.get(best, Polynomial()) + times
 
 
 @lru_cache(maxsize=4096)
 def _step(
-    form: Polynomial, known: Polynomial, coefficients: frozenset[str]
+    eta: Polynomial, known: Polynomial, coefficients: frozenset[str]
 ) -> tuple[Polynomial, Polynomial] | None:
-    """The multiple of `known` that shortens `form` most, and what it leaves."""
+    """The multiple of `known` that shortens `eta` most, and what it leaves."""
 
     def size(sum_: Polynomial) -> tuple[int, int]:
         return len(sum_), len(sum_.names & coefficients)
 
     found = []
-    pairs = product(form.each_term(), known.each_term())
+    pairs = product(eta.each_term(), known.each_term())
     ratios = (a * b.reciprocal() for a, b in pairs if a.names & b.names & coefficients)
     for times in dict.fromkeys(ratios):
-        rest = form - times * known
-        contained = len(rest) == len(form) - len(known) and not times.divides()
-        nearer = times in (_ONCE, -_ONCE) and size(rest) < size(form)
+        rest = eta - times * known
+        contained = len(rest) == len(eta) - len(known) and not times.divides()
+        nearer = times in (_ONCE, -_ONCE) and size(rest) < size(eta)
         if not times.names & coefficients and (not rest or contained or nearer):
             found.append((times, rest))
     return min(found, key=lambda step: (size(step[1]), step[0] != _ONCE), default=None)

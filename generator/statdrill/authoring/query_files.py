@@ -1,7 +1,7 @@
-"""The entries in `templates/queries`: what each query means, and the words that it brings.
+"""The files in `templates/queries`: what each query means, and the words that it brings.
 
-An entry is a piece of template. Its `when`, `[text]` and `[[variants]]` work as in any other, but
-on facts about the query and the model (see `model.defaults.facts`) in place of a shape.
+Each is a piece of template. Its `when`, `[text]` and `[[variants]]` work as in any other, but
+on facts about the query and the model (see `model.defaults`) in place of a shape.
 """
 
 import re
@@ -12,22 +12,24 @@ from statdrill.authoring import expand, library
 from statdrill.authoring.fields import Table, checked
 
 Takes: TypeAlias = Literal["point", "cell", "comparison", "slope", "slopes", "term", "formula"]
+Facts: TypeAlias = expand.Shape
 
 
 class Query(Table, frozen=True):
-    """The table `[query]` of an entry."""
+    """The table `[query]` of a query's file."""
 
     takes: Takes = "point"
-    """The kind of arguments. The entry starts from `shared/` under this name."""
+    """The kind of arguments. The file starts from `shared/` under this name."""
     answer: str = ""
-    """In the basic queries, which have none. Nor has a choice."""
+    """Written in the basic queries. Empty for one of those, and for a choice."""
     like: str = ""
-    """Another entry to start from."""
+    """Another query to start from."""
     options: dict[str, str] = {}
     """Further arguments by name, each with its default, or "" if it must be given."""
     needs: str = "1"
     """A condition on `link` and `logged`."""
     refusal: str = ""
+    """The message if `needs` fails."""
 
 
 @cache
@@ -48,20 +50,20 @@ def query(name: str) -> Query:
     return checked(inherited | table, Query)
 
 
-def defaults(name: str, facts: expand.Shape) -> dict[str, Any]:
-    """The entry's tables, as they stand for these facts."""
+def defaults(name: str, facts: Facts) -> dict[str, Any]:
+    """The tables of the query's file, as they stand for these facts."""
     more = ["coded/codings", f"coded/{name}"] if facts.get("scheme") else []
     return _filled([*_files(name), *more], facts)
 
 
 @cache
 def vocabulary(name: str) -> set[str]:
-    """Every word in the entry, so that facts that it never names need not be worked out."""
+    """Every word in the file, so that facts that it never names need not be worked out."""
     text = str([_read(file) for file in _files(name)])
     return set(re.findall(r"\w+", text))
 
 
-def page(facts: expand.Shape) -> dict[str, Any]:
+def page(facts: Facts) -> dict[str, Any]:
     """The words of the statement, the solution's opening and the plot."""
     return _filled(["shared/words", "shared/page"], facts)
 
@@ -76,7 +78,7 @@ def _files(name: str) -> list[str]:
     return ["shared/words", f"shared/{spec.takes}", *filter(None, [spec.like]), name]
 
 
-def _filled(files: list[str], facts: expand.Shape) -> dict[str, Any]:
+def _filled(files: list[str], facts: Facts) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for file in files:
         merged = expand.merge(merged, expand.with_variants(_read(file), facts))

@@ -1,4 +1,4 @@
-"""Complete each part from its query's entry."""
+"""Complete a part from the file of the query that is its answer."""
 
 import random
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -17,96 +17,112 @@ from statdrill.algebra.expression import (
 )
 from statdrill.algebra.numbers import Q, same
 from statdrill.algebra.syntax import parse, unparse
-from statdrill.authoring import library, queries
-from statdrill.authoring.expand import Shape, fill
+from statdrill.authoring import library, query_files
+from statdrill.authoring.expand import fill
 from statdrill.authoring.fields import listed
+from statdrill.authoring.query_files import Facts
 from statdrill.errors import UserError, suggest
 from statdrill.kinds import KINDS
 from statdrill.model import arguments
-from statdrill.model.defaults import coded, critical, facts, phrases
-from statdrill.model.defaults.routes import Known, on_scale
+from statdrill.model.basic_queries import BasicQueries
+from statdrill.model.defaults import coded, critical, facts, phrases, sums
+from statdrill.model.defaults.follow_through import Earlier, on_scale
+from statdrill.model.defaults.quantity import Quantity
 from statdrill.model.polynomial import polynomial
-from statdrill.model.queries import Queries
 
-SENTENCES = ("ask", "method", "result", "check")
+_SENTENCES = ("ask", "method", "result", "check")
 _LINK_SCALES = {"identity": "linear", "log": "exp", "logit": "probability"}
 _MOST_ROUTES = 8
 
 
-class Part:
+class QueryPart:
     """One part whose answer is a query, with all that the query brings."""
 
     def __init__(
-        self, name: str, call: Node, models: Mapping[str, Queries], context: Shape
+        self, name: str, call: Node, models: Mapping[str, BasicQueries], context: Facts
     ) -> None:
-        """`context` holds facts about the whole template."""
-        owner, dot, query = call.op.rpartition(".")
+        """`models` are keyed by prefix. `context` holds facts about the whole template."""
+        owner, dot, query_name = call.op.rpartition(".")
+        query = query_files.query(query_name)
         self.name, self.queries = name, models[owner + dot]
-        model, takes = self.queries.model, queries.query(query).takes
-        self.arguments = arguments.read(query, queries.query(query), model, call.args)
-        self.algebra = algebra = facts.Algebra(self.queries, takes, self.arguments)
-        printer = phrases.Printer(name)
-        found: Shape = {"part": name, "other_model": owner, "refit": "", **context}
-        found |= facts.about_model(model) | self.arguments.slots(model)
-        found |= algebra.facts(queries.vocabulary(query))
-        found |= phrases.about_query(algebra, printer)
-        self._coded = coded.applies(query, algebra)
-        found |= coded.facts(algebra) if self._coded else {"scheme": ""}
-        found["printed"] = int(self.queries.printed)
-        if algebra.column:
-            found["piece"] = facts.piece_of(model, algebra.column)
-        if model.spec.refit:
-            found |= facts.about_refit(models[""], self.queries, algebra.column)
-        self.x = str(found["x"])
+        model = self.queries.model
+        self.arguments = arguments.read(query_name, query, model, call.args)
         critical.check(self.arguments.options, model, dispersion=bool(context["dispersion"]))
-        self.entry = entry = queries.defaults(query, found)
-        if "refusal" in entry:
-            raise UserError(phrases.tidy(entry["refusal"]))
-        self.table: dict[str, Any] = entry["part"]
-        if owner and not (algebra.column and model.spec.refit):
+        self.quantity = quantity = Quantity(self.queries, query.takes, self.arguments)
+        self._coded = coded.applies(query_name, quantity)
+        value_names = phrases.ValueNames(name)
+        found = context | self._facts(query_name, models[""], value_names)
+        self.x = str(found["x"])
+        self.defaults = defaults = query_files.defaults(query_name, found)
+        """The tables of the query's file, as they stand for this part."""
+        if "refusal" in defaults:
+            raise UserError(phrases.tidy(defaults["refusal"]))
+        self.table: dict[str, Any] = defaults["part"]
+        if owner and not (quantity.column and model.spec.refit):
             # The words would not say which model is meant.
             del self.table["ask"]
-        self.scale: str = entry["scale"]
+        self.scale: str = defaults["scale"]
         kind = KINDS.get(self.table.get("kind", ""))
         free = kind.free_names(self.table.get("variable", "")) if kind else []
         self.line = free[0] if free else None
-        if self.line and not algebra.form.is_line(x := self.line):
+        """The variable, if the answer is a line."""
+        if self.line and not quantity.eta.is_line(x := self.line):
             raise UserError(f"this is not a straight line in {x}. Give it a value, as in {x}=2.")
-        self._hidden = set(models[""].model.spec.withheld) if "" in models else set()
+        self._hidden = set(models[""].model.spec.withheld)
         self._formulas: dict[str, Expr] = {}
-        self.lets: dict[str, Any] = dict(printer.lets)
-        for let, spec in entry.get("let", {}).items():
-            self._formulas[let] = self._written_out(expr := self.solved(spec["formula"]))
-            if self.usable(expr) and self.line not in names(self._formulas[let]):
+        """Each of the file's `let`s, with those before it written out."""
+        self.lets: dict[str, Any] = dict(value_names.lets)
+        for let, spec in defaults.get("let", {}).items():
+            self._formulas[let] = self._written_out(expr := self._worked_out(spec["formula"]))
+            if self._is_usable(expr) and self.line not in names(self._formulas[let]):
                 self.lets[let] = spec | {"formula": unparse(expr)}
 
-    def known(self) -> Iterator[Known]:
+    def _facts(self, query: str, main: BasicQueries, value_names: phrases.ValueNames) -> Facts:
+        quantity, model = self.quantity, self.queries.model
+        found: Facts = {
+            "part": self.name,
+            "other_model": self.queries.prefix.removesuffix("."),
+            "printed": int(self.queries.printed),
+            "refit": "",
+            "scheme": "",
+        }
+        found |= facts.about_model(model) | self.arguments.slots(model)
+        if quantity.takes != "formula":
+            found |= sums.facts(quantity, query_files.vocabulary(query))
+        found |= facts.about_quantity(quantity) | phrases.about_query(quantity, value_names)
+        if self._coded:
+            found |= coded.facts(quantity)
+        if model.spec.refit:
+            found |= facts.about_refit(main, self.queries, quantity.column)
+        return found
+
+    def in_hand(self) -> Iterator[Earlier]:
         """What a student has in hand after answering."""
         if self.scale:
-            form = polynomial(parse(str(self.entry["linear"])))
+            form = polynomial(parse(str(self.defaults["linear"])))
             if not self.line:
-                yield Known(self.name, self.scale, form)
+                yield Earlier(self.name, self.scale, form)
                 return
-            yield Known(f"{self.name}.intercept", "linear", form.intercept(self.line))
-            yield Known(f"{self.name}.slope", "linear", form.slope(self.line))
+            yield Earlier(f"{self.name}.intercept", "linear", form.intercept(self.line))
+            yield Earlier(f"{self.name}.slope", "linear", form.slope(self.line))
 
-    def completed(self, own: Mapping[str, Any], known: list[Known]) -> dict[str, Any]:
+    def completed(self, own: Mapping[str, Any], known: list[Earlier]) -> dict[str, Any]:
         """The author's table over the defaults. `known` is what the earlier parts give."""
         table: dict[str, Any] = {
-            k: phrases.tidy(v) if k in SENTENCES else v for k, v in self.table.items()
+            k: phrases.tidy(v) if k in _SENTENCES else v for k, v in self.table.items()
         }
         own = {key: self._with_words(value, table.get(key, "")) for key, value in own.items()}
         without = self._without(own)
         if "options" in table:
             table["options"] = [self._option(option) for option in table["options"]]
             own.pop("answer")
-            if not self.usable(parse(str(self.entry["linear"]))):
+            if not self._is_usable(parse(str(self.defaults["linear"]))):
                 raise UserError("the question would print a coefficient that is withheld.")
             return table | own
-        work = self.solved(table.pop("work"))
+        work = self._worked_out(table.pop("work"))
         if free := [n for n in names(self._written_out(work)) if n in self._unset()]:
             raise UserError(f"'{free[0]}' has no value here. Give it one, as in {free[0]}=2.")
-        if self.usable(work) and "work" not in without:
+        if self._is_usable(work) and "work" not in without:
             table["work"] = unparse(work)
         mistakes = {} if "mistakes" in without else self._mistakes(work, without)
         mistakes = {
@@ -114,8 +130,8 @@ class Part:
         }
         via = listed(own.get("via", []))
         routes = [] if "via" in without else self._routes(known)
-        check = self.solved(table["via"]) if "via" in table and "via" not in without else None
-        if check is not None and self.usable(check):
+        check = self._worked_out(table["via"]) if "via" in table and "via" not in without else None
+        if check is not None and self._is_usable(check):
             # The check is the first route, so the author's leads only if it has words of its own.
             via = [*via, unparse(check)] if own.get("check") else [unparse(check), *via]
         else:
@@ -126,10 +142,10 @@ class Part:
             "usual": [*mistakes, *routes],
         }
 
-    def solved(
-        self, formula: object, known: Sequence[Known] = (), start: Known | None = None
+    def _worked_out(
+        self, formula: object, known: Sequence[Earlier] = (), start: Earlier | None = None
     ) -> Expr:
-        """An entry's expression, with its calls of `scaled`, `simplified` and the like made.
+        """One of the file's expressions, with its calls of `scaled`, `simplified` and the like made.
 
         Each takes a sum of coefficients, into which earlier answers are put if any are `known`.
         """
@@ -153,17 +169,18 @@ class Part:
 
         return parse(unparse(visit(parse(str(formula)))))
 
-    def usable(self, expr: Expr) -> bool:
+    def _is_usable(self, expr: Expr) -> bool:
         """Whether it rests only on what the problem prints."""
         return not {*self._hidden, *self._unset()} & set(names(self._written_out(expr)))
 
     def _with_words(self, own: Any, default: Any) -> Any:
-        """An author's text may use the entry's own phrases, such as `<where>`."""
-        if isinstance(own, str) and (filled := fill(own, self.entry["offered"])) != own:
+        """An author's text may use the file's own phrases, such as `<where>`."""
+        if isinstance(own, str) and (filled := fill(own, self.defaults["offered"])) != own:
             own = phrases.tidy(filled)
         return with_default(own, default)
 
     def _unset(self) -> set[str]:
+        """The covariates that the answer cannot leave without a value."""
         return set(self.queries.model.variables) - {self.line}
 
     def _written_out(self, expr: Expr) -> Expr:
@@ -178,44 +195,44 @@ class Part:
         return without
 
     def _option(self, option: Mapping[str, Any]) -> dict[str, Any]:
-        tests = {k: unparse(self.solved(option[k])) for k in ("right", "show") if k in option}
+        tests = {k: unparse(self._worked_out(option[k])) for k in ("right", "show") if k in option}
         return {**option, **tests, "text": phrases.tidy(option["text"])}
 
     def _mistakes(self, work: Expr, without: Collection[str]) -> dict[str, list[str]]:
         """Those that differ, in this model, from the key and from the ones before them."""
         found: dict[str, list[str]] = {}
         seen = [_sample(self._written_out(work))]
-        for name, formulas in (self.table.get("mistakes", {}) | self._shared()).items():
-            for expr in map(self.solved, [] if name in without else listed(formulas)):
+        for name, formulas in (self.table.get("mistakes", {}) | self._eta_mistakes()).items():
+            for expr in map(self._worked_out, [] if name in without else listed(formulas)):
                 value = _sample(expr := self._written_out(expr))
-                if self.usable(expr) and not any(same(value, each) for each in seen):
+                if self._is_usable(expr) and not any(same(value, each) for each in seen):
                     seen.append(value)
                     found.setdefault(name, []).append(unparse(expr))
         return found
 
-    def _shared(self) -> dict[str, Any]:
+    def _eta_mistakes(self) -> dict[str, Any]:
         """The mistakes made on the scale of the linear predictor, whatever is asked in the end."""
-        shared = self.entry.get("eta_mistakes", {}) if self.scale else {}
+        shared = self.defaults.get("eta_mistakes", {}) if self.scale else {}
         return {
             name: [f"scaled({each})" for each in listed(formulas)]
             for name, formulas in shared.items()
             if name not in self.table.get("mistakes", ())
         }
 
-    def _routes(self, known: list[Known]) -> list[str]:
-        """Each of the entry's `follows`, from whatever helps most and from each earlier part."""
-        if self._coded and (by_codes := coded.routes(self.algebra, known)):
+    def _routes(self, known: list[Earlier]) -> list[str]:
+        """Each of the file's `follows`, from whatever helps most and from each earlier part."""
+        if self._coded and (by_codes := coded.routes(self.quantity, known)):
             return by_codes[:_MOST_ROUTES]
         writer, earlier = self.queries.writer, {each.name for each in known}
         routes: dict[frozenset[str], str] = {}
         for start in [None, *reversed(known)] if known else []:
-            for formula in self.entry["follows"]:
-                expr = self.solved(formula, known, start)
+            for formula in self.defaults["follows"]:
+                expr = self._worked_out(formula, known, start)
                 if self.scale == "linear" and self.queries.printed:
                     # What cancels is no part of the route, and may not even be printed.
                     shorter = parse(unparse(writer.write(polynomial(expr))))
                     expr = min(expr, shorter, key=lambda each: len(names(each)))
-                if self.usable(expr) and (used := earlier.intersection(names(expr))):
+                if self._is_usable(expr) and (used := earlier.intersection(names(expr))):
                     routes.setdefault(frozenset(used), unparse(self._written_out(expr)))
         return list(routes.values())[:_MOST_ROUTES]
 

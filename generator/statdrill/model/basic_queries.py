@@ -20,8 +20,8 @@ _POSSIBLE: dict[str, Callable[[Q], bool]] = {
 }
 
 
-class Queries:
-    """One model with its coefficients. Each method in `NAMES` is a function of the format."""
+class BasicQueries:
+    """One model with its coefficients. Each method in `NAMES` is a function that a template may call."""
 
     NAMES = (
         "eta", "mean", "odds", "link", "inverse_link", "coef", "se", "slope",
@@ -38,7 +38,7 @@ class Queries:
         self.errors: dict[str, str] = {}
         """The standard errors asked for: each one's name, and its coefficient's."""
 
-    def fit(self, main: "Queries") -> None:
+    def fit(self, main: "BasicQueries") -> None:
         """Solve for the coefficients from the model's `given`, `data` or `refit`."""
         from statdrill.model import symbolic
 
