@@ -21,7 +21,7 @@ _POSSIBLE: dict[str, Callable[[Q], bool]] = {
 
 
 class BasicQueries:
-    """One model with its coefficients. Each method in `NAMES` is a function that a template may call."""
+    """One model with its coefficients. Each method in `NAMES` is a query or function."""
 
     NAMES = (
         "eta", "mean", "odds", "link", "inverse_link", "coef", "se", "slope",

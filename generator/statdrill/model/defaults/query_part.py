@@ -145,7 +145,7 @@ class QueryPart:
     def _worked_out(
         self, formula: object, known: Sequence[Earlier] = (), start: Earlier | None = None
     ) -> Expr:
-        """One of the file's expressions, with its calls of `scaled`, `simplified` and the like made.
+        """An expression of the file, with its calls of `scaled`, `simplified` and the like made.
 
         Each takes a sum of coefficients, into which earlier answers are put if any are `known`.
         """
