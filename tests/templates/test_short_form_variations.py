@@ -90,6 +90,7 @@ def test_a_coefficients_grid_may_be_named_in_any_way(tmp_path, key):
         (NO_STORY | linked("logit"), "coefficients are logs or log-odds"),
         ({'"A", "B"': '"A", "B", "C", "D", "E"'}, "no word for the level 'E'"),
         (levels("Control", "Drug", "Control", "Drug"), "no word for the level 'Control'"),
+        (levels("low", "high", "low", "high"), "no word for the level 'low'"),
         ({"~ x *": "~ age *"}, "no word for the covariate 'age'"),
         (NO_STORY | levels("none", "high dose", "none", "high dose"), "as in 'high dose'"),
         (NO_STORY | {"~ x *": "~ bill.length *"}, "with _ in place of the dot"),

@@ -46,7 +46,7 @@ def unfitting_stories(stories: Mapping[str, Story], model: Model) -> None:
     )
     for name, story in stories.items():
         for kind, own, usual in kinds:
-            lacking = [each for each in own if each not in story]
+            lacking = [each for each in own if not isinstance(story.get(each), str)]
             offered = [key for key in story if re.fullmatch(usual, key)] if lacking else []
             if offered and (kind == "level" or not set(offered) <= set(own)):
                 with located(f"story '{name}'"):
