@@ -129,3 +129,8 @@ def test_a_critical_value_may_be_rounded_or_from_t(tmp_path, changes, critical):
     problem = draw(template(tmp_path, changes, f'low_end = "lower(x, critical={critical})"'))
     b1, error = float(problem.values["b1"]), float(problem.values["se.b1"])
     assert keys(problem)["low_end"] == pytest.approx(b1 - critical * error)
+
+
+def test_an_authors_tolerance_may_not_accept_a_usual_mistake(tmp_path):
+    wide = {'gap = "difference(B, A, x=at)"': 'gap = { answer = "slope(x, A)", tolerance = 500 }'}
+    assert "within tolerance" in refusal("show", template(tmp_path, wide))
