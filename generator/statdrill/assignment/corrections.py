@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from statdrill.algebra.numbers import Q, decimal
-from statdrill.authoring.fields import listed
+from statdrill.authoring.fields import as_list
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer
 from statdrill.drawing.family import Family
@@ -55,7 +55,7 @@ def usable_names(store: Store, label: str, problem: Problem) -> Iterator[tuple[s
             yield part.name, part.answer, str(recipe.answers.get(part.name, spec.answer))
         if label.endswith(letter(index)):
             for name, formulas in spec.mistakes.items():
-                yield from ((f"(mistake {name})", "", str(each)) for each in listed(formulas))
+                yield from ((f"(mistake {name})", "", str(each)) for each in as_list(formulas))
             break
 
 

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta
 
 from statdrill.authoring import library
-from statdrill.authoring.fields import Table, checked, listed
+from statdrill.authoring.fields import Table, as_list, checked
 from statdrill.authoring.recipe import Recipe, pin
 from statdrill.authoring.template import Formula, Points
 from statdrill.errors import UserError, located, suggest
@@ -105,7 +105,7 @@ def _pool(entry: Entry) -> list[str]:
     if sum(map(bool, (entry.template, entry.pool, entry.topic))) != 1:
         raise UserError("give exactly one of `template`, `pool` and `topic`.")
     names = [entry.template] if entry.template else list(entry.pool)
-    for topic in listed(entry.topic):
+    for topic in as_list(entry.topic):
         if topic not in library.topics():
             raise UserError(f"there is no topic '{topic}'. {suggest(topic, library.topics())}")
         names += library.topics()[topic]

@@ -15,7 +15,7 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     """A table that a user wrote: an unknown key is a typo, not something to pass over."""
 
 
-def listed(items: object) -> list[Any]:
+def as_list(items: object) -> list[Any]:
     return items if isinstance(items, list) else [items]
 
 

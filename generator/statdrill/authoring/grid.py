@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from statdrill.algebra.numbers import ONE, Q, exact
-from statdrill.authoring.fields import listed
+from statdrill.authoring.fields import as_list
 from statdrill.authoring.template import Grid, Story
 from statdrill.errors import UserError, suggest
 
@@ -18,7 +18,7 @@ def values(grid: Grid, story: Story) -> tuple[Q, ...]:
         if grid not in story:
             raise UserError(f"the story has no grid '{grid}'. {suggest(grid, story)}")
         grid = story[grid]
-    return _parse(", ".join(map(str, listed(grid))))
+    return _parse(", ".join(map(str, as_list(grid))))
 
 
 @lru_cache(maxsize=512)

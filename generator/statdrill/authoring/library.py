@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from statdrill.authoring import typos
-from statdrill.authoring.fields import checked, listed
+from statdrill.authoring.fields import as_list, checked
 from statdrill.authoring.template import MistakeSpec, Story, TopicSpec
 from statdrill.errors import UserError, located, suggest
 from statdrill.problem import Record
@@ -119,7 +119,7 @@ def topics() -> dict[str, list[str]]:
     """The shipped templates under each topic."""
     found: dict[str, list[str]] = {}
     for name in shipped("templates"):
-        for topic in listed(read_toml(find(name, "templates"))["topic"]):
+        for topic in as_list(read_toml(find(name, "templates"))["topic"]):
             found.setdefault(topic, []).append(name)
     return found
 

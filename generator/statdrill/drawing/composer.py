@@ -9,7 +9,7 @@ from typing import Any
 from statdrill.algebra import latex
 from statdrill.algebra.expression import evaluate
 from statdrill.algebra.numbers import Q, decimal, same
-from statdrill.authoring.fields import listed
+from statdrill.authoring.fields import as_list
 from statdrill.authoring.template import Story
 from statdrill.display.short_names import spellings
 from statdrill.display.statement import Display
@@ -66,7 +66,7 @@ class Composer:
         return Problem(
             template=family.recipe.source.name,
             title=text["title"],
-            topic=listed(family.template.topic)[0],
+            topic=as_list(family.template.topic)[0],
             stem=text["stem"],
             parts=tuple(parts),
             values=values,

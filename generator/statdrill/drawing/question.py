@@ -6,7 +6,7 @@ from typing import NamedTuple
 from statdrill.algebra.expression import Expr, Node, names, node, substitute
 from statdrill.algebra.numbers import ONE, ZERO, Q, exact, places_of
 from statdrill.algebra.syntax import unparse
-from statdrill.authoring.fields import listed
+from statdrill.authoring.fields import as_list
 from statdrill.authoring.template import Formula, MistakeSpec, OptionSpec
 from statdrill.drawing.family import Family
 from statdrill.errors import UserError, located, suggest
@@ -73,7 +73,7 @@ class Question:
         self.mistakes: list[MistakeFormula] = []
         for mistake, formulas in spec.mistakes.items():
             with located(f"parts.{name}.mistakes.{mistake}"):
-                self.mistakes += [self._mistake(mistake, each) for each in listed(formulas)]
+                self.mistakes += [self._mistake(mistake, each) for each in as_list(formulas)]
         with located(f"parts.{name}.options"):
             if kind.has_formula == (len(spec.options) > 1):
                 raise UserError('two or more options go with kind = "choice", and only with it.')
@@ -112,7 +112,7 @@ class Question:
         ways: list[tuple[str, Formula | None]] = [("answer", None)]
         if self.name not in family.recipe.answers:
             ways = [("work", spec.work)] if spec.work is not None else ways
-            ways += [("via", formula) for formula in listed(spec.via)]
+            ways += [("via", formula) for formula in as_list(spec.via)]
         routes = []
         for field, formula in ways:
             with located(place := f"parts.{self.name}.{field}"):

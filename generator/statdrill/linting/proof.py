@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from statdrill.algebra.expression import Expr, names, node, substitute
-from statdrill.authoring.fields import listed
+from statdrill.authoring.fields import as_list
 from statdrill.drawing.family import Family
 from statdrill.drawing.question import Question
 from statdrill.errors import UserError
@@ -13,7 +13,7 @@ from statdrill.model.symbolic import is_zero
 def unproved(family: Family, questions: Sequence[Question]) -> Iterator[str]:
     """The places of routes that agreed on every draw but are not identities that sympy can see."""
     for question in questions:
-        for route, via in zip(question.routes, [None, *listed(question.spec.via)], strict=False):
+        for route, via in zip(question.routes, [None, *as_list(question.spec.via)], strict=False):
             # A route that came with a query is not the author's to mend, and every draw checks it.
             if via in question.spec.usual:
                 continue

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from statdrill.authoring import library
 from statdrill.authoring.bank import load_bank
-from statdrill.authoring.fields import checked, listed
+from statdrill.authoring.fields import as_list, checked
 from statdrill.authoring.recipe import Recipe
 from statdrill.drawing.dealer import Dealer, Dealt
 from statdrill.drawing.shape import fitting_shapes, with_shape
@@ -159,7 +159,7 @@ def _shipped_recipes() -> list[Recipe]:
 def _topic_names(recipe: Recipe) -> list[str]:
     with located(recipe.source.file), located("topic"):
         one_or_many: Any = str | list[str]
-        return listed(checked(recipe.source.data.get("topic") or "other", one_or_many))
+        return as_list(checked(recipe.source.data.get("topic") or "other", one_or_many))
 
 
 def _under_topics(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:

@@ -19,7 +19,7 @@ from statdrill.algebra.numbers import Q, same
 from statdrill.algebra.syntax import parse, unparse
 from statdrill.authoring import library, query_files
 from statdrill.authoring.expand import fill
-from statdrill.authoring.fields import listed
+from statdrill.authoring.fields import as_list
 from statdrill.authoring.query_files import Facts
 from statdrill.errors import UserError, suggest
 from statdrill.kinds import KINDS
@@ -128,7 +128,7 @@ class QueryPart:
         mistakes = {
             name: each for name, each in mistakes.items() if name not in own.get("mistakes", ())
         }
-        via = listed(own.get("via", []))
+        via = as_list(own.get("via", []))
         routes = [] if "via" in without else self._routes(known)
         check = self._worked_out(table["via"]) if "via" in table and "via" not in without else None
         if check is not None and self._is_usable(check):
@@ -203,7 +203,7 @@ class QueryPart:
         found: dict[str, list[str]] = {}
         seen = [_sample(self._written_out(work))]
         for name, formulas in (self.table.get("mistakes", {}) | self._eta_mistakes()).items():
-            for expr in map(self._worked_out, [] if name in without else listed(formulas)):
+            for expr in map(self._worked_out, [] if name in without else as_list(formulas)):
                 value = _sample(expr := self._written_out(expr))
                 if self._is_usable(expr) and not any(same(value, each) for each in seen):
                     seen.append(value)
@@ -214,7 +214,7 @@ class QueryPart:
         """The mistakes made on the scale of the linear predictor, whatever is asked in the end."""
         shared = self.defaults.get("eta_mistakes", {}) if self.scale else {}
         return {
-            name: [f"scaled({each})" for each in listed(formulas)]
+            name: [f"scaled({each})" for each in as_list(formulas)]
             for name, formulas in shared.items()
             if name not in self.table.get("mistakes", ())
         }
