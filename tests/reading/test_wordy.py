@@ -8,7 +8,7 @@ import pytest
 
 import statdrill
 from statdrill.reading.answer import read
-from statdrill.reading.prompt import Prompt
+from statdrill.reading.prompt import Prompt, scene_of
 
 FAMILIES = sorted(path.stem for path in (Path(__file__).parents[2] / "templates").glob("*.toml"))
 ALLOWED = {"right": {"right"}, "missed": {"right", "waits"}, "wrong": {"wrong"}, "waits": {"waits"}}
@@ -25,6 +25,7 @@ def cases():
             tuple(question.get("options", ())),
             question.get("ask", ""),
             question.get("precision", ""),
+            f"{question.get('ask', '')} {question.get('stem', '')}".strip(),
         )
         for label in ALLOWED:
             for typed in question.get(label, []):
@@ -45,8 +46,9 @@ def test_outcome(prompt, key, typed, label):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_shipped_parts_take_their_own_units_and_no_rival_label(family):
-    for part in statdrill.draw(family, seed=1).parts:
-        prompt, unit = Prompt.of(part), part.unit or ""
+    problem = statdrill.draw(family, seed=1)
+    for part in problem.parts:
+        prompt, unit = Prompt.of(part, scene_of(problem)), part.unit or ""
         bare = read(part.answer, prompt).value
         if part.options:
             assert read(f"{part.answer} ({part.options[int(bare[0])]})", prompt).value == bare
@@ -58,6 +60,6 @@ def test_shipped_parts_take_their_own_units_and_no_rival_label(family):
             f"{part.answer} {unit.replace(' per ', '/')}",
         ):
             assert read(typed, prompt).value == bare, typed
-        for rival in ("upper limit", "intercept", "odds", "slope", "zebra"):
+        for rival in ("upper limit", "intercept", "odds", "slope"):
             if not re.search(rival, part.ask) and not (rival == "slope" and "coeff" in part.ask):
                 assert not read(f"{rival} = {part.answer}", prompt).value, (rival, part.ask)

@@ -8,7 +8,7 @@ from statdrill.intake.submission import Submission
 from statdrill.kinds import kind_of
 from statdrill.problem import Part, labelled, read_tolerance
 from statdrill.reading.answer import read
-from statdrill.reading.prompt import Prompt
+from statdrill.reading.prompt import Prompt, scene_of
 from statdrill.record.adjustments import (
     Accept,
     Adjustment,
@@ -109,7 +109,9 @@ def _read_as(store: Store, student: str, label: str, text: str) -> SettleAnswers
         raise UserError(
             f"'{student}' gave no answer to {label}. Type one into answer-sheet.csv, or use `mark`."
         )
-    found = read(text, Prompt.of(each.part))
+    problems = marked_paper(store, student).paper.problems
+    problem = next(problem for at, problem, _ in labelled(problems) if at == label)
+    found = read(text, Prompt.of(each.part, scene_of(problem)))
     if found.status != "read":
         raise UserError(f"{quoted(text)} cannot be read as an answer to {label}. {found.message}")
     return SettleAnswers([_ruling(student, each, read_as=text)])

@@ -21,7 +21,7 @@ class _CountNotation(Notation):
     nouns = (
         r"(?:(?:free|estimable|regression) )?(?:coef(?:f|ficient)?s?|param(?:eter)?s?|terms?"
         rf"|estimates?|columns?|contrasts?|dumm(?:y|ies)(?: variables?)?|{FREEDOM})(?: in total)?"
-        "|betas|(?:in )?total"
+        "|betas|ways|(?:in )?total"
     )
     asides = (
         r"(?<=\d) (?:[a-z]+ ){1,2}(?=\+ \d.*= ?\d)|(?<=\+ \d) (?:[a-z]+ ){1,2}(?== ?\d)"  # in a sum

@@ -12,7 +12,7 @@ from statdrill.marking.follow_through import Carried, EarlierAnswer, carried
 from statdrill.marking.slips import SLIPS, slip
 from statdrill.problem import Mistake, Part, Problem, Record, Value
 from statdrill.reading.answer import read
-from statdrill.reading.prompt import Prompt
+from statdrill.reading.prompt import Prompt, scene_of
 
 Verdict: TypeAlias = Literal["correct", "follow-through", "incorrect", "unreadable", "blank"]
 
@@ -45,8 +45,9 @@ def mark_problem(
     """
     texts, credit = answer_texts(problem, answers), follow_through_credit(follow_through)
     marks: list[Mark] = []
+    scene = scene_of(problem)
     for part, typed in zip(problem.parts, texts, strict=True):
-        marks.append(mark_part(part, typed, problem, marks, credit))
+        marks.append(mark_part(part, typed, problem, marks, credit, scene))
     return marks
 
 
@@ -56,9 +57,10 @@ def mark_part(
     problem: Problem | None = None,
     earlier: Sequence[Mark] = (),
     follow_through: Q = ONE,
+    scene: str = "",
 ) -> Mark:
     """Mark one answer. `earlier` holds the marks of the parts of `problem` that come before it."""
-    reading = read(typed, Prompt.of(part))
+    reading = read(typed, Prompt.of(part, scene))
     value, read_as = reading.value, reading.read_as
     if not value:
         verdict: Verdict = "incorrect" if reading.status == "read" else reading.status

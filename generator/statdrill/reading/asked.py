@@ -7,6 +7,7 @@ from typing import NamedTuple
 from statdrill.kinds import kind_of
 from statdrill.kinds.notation import Notation
 from statdrill.reading.prompt import Prompt
+from statdrill.reading.scene import groups_in, numbers_in, predictors_in, scene_in
 from statdrill.reading.spelling import plain
 from statdrill.reading.units import Unit, unit_of
 from statdrill.reading.vocabulary import (
@@ -15,25 +16,18 @@ from statdrill.reading.vocabulary import (
     LINKS,
     UP,
     quantities,
-    stem,
+    stems,
     without,
     words,
 )
 
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 _OPENS = re.compile(r"\b(?:at wh(?:at|ich)|by what|what|how|which|find|give|compute|calculate)\b")
-_GROUP = re.compile(r"(?<=[\w,:] )(?!R's)[A-Z](?:[a-z]+(?: \d\b(?!\.\d))?|\d?\b)")
-_NOT_GROUPS = re.compile(r"\\\(.*?\\\)|`[^`]*`|[*_]")
-_PERIOD = re.compile(r"\b(hour|dai|week|month|year)ly\b|\b(?:annual|salary)\b")
 _SIZE_OF = re.compile(
     r"how (?:much|far)\b.*|by what .*|(?:how many|what is the)(?: %| percentage)? \w+"
 )
 _COMPARED = re.compile(r" (?:-|/|against|versus|vs|than|relative to|compared (?:to|with)) ")
 _TOWARDS = re.compile(r" from .* to | multiplied to ")
-_SUBJECT = re.compile(
-    r"\b(?:slope of .* on|(?:slope|term|coefficient) (?:for|of)) (.*?)"
-    r"(?: (?:for|in|by|contribute)\b|\?|$)"
-)
 _SIGNED = {"difference", "change", "slope", "coefficient", "interaction", "term"}
 _SIZES = {"difference", "change", "count", "mean", "probability", "odds", "rate", ""}
 _UNSIGNED = re.compile(r"absolute|magnitude|size of|how (?:large|big|wide|far)")
@@ -50,23 +44,28 @@ class Asked(NamedTuple):
     """The quantities that a label may call the answer."""
     mentioned: frozenset[str]
     """Every quantity that the question names."""
-    words: frozenset[str]
     stems: frozenset[str]
-    """Of every word in the question."""
+    """Of every word in the problem."""
     focus: frozenset[str]
     """Of the words in the sentence that asks, without those that set the scene."""
     subject: frozenset[str]
     """Of the predictor whose slope, term or value is asked for."""
-    held: frozenset[str]
-    """Of the predictor that is held fixed, when a slope on another is asked for."""
+    other_predictors: frozenset[str]
+    """Of the rest of the problem's predictors, if there is a `subject`."""
+    response: frozenset[str]
+    outcome: frozenset[str]
+    """Of what happens in the event whose probability or odds is asked for."""
     groups: tuple[str, ...]
     """The groups asked about. A numbered one is a single word: `model_2`."""
     other_groups: frozenset[str]
+    """The rest of the problem's groups."""
+    reference: str
     compared: tuple[str, ...]
     """B and A, if the question is B minus A, B against A, or from A to B."""
     subtracted: frozenset[str]
     """Stems for what follows "minus", where that is no group: the first patient, the prediction."""
     numbers: frozenset[str]
+    """Those that the question gives, or if it gives none, those that the problem does."""
     counted: frozenset[str]
     """What "the number of" or "the rate of" counts. Falls that are counted are no decrease."""
     signed: bool
@@ -90,7 +89,8 @@ class Asked(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def asked_by(prompt: Prompt) -> Asked:
-    notation, ask = kind_of(prompt).notation, " ".join(prompt.ask.split())
+    notation = kind_of(prompt).notation
+    ask = re.sub(r"_\{(\d+)\}", r"_\1", " ".join(prompt.ask.split()))
     sentences = _SENTENCE_END.split(ask)
     asking = next((each for each in sentences if each.endswith("?")), ask)
     whole, sentence = plain(ask), plain(asking)
@@ -98,9 +98,13 @@ def asked_by(prompt: Prompt) -> Asked:
     start = opening.start() if opening else 0
     request = sentence[start:].partition(" when ")[0]
 
-    period = _PERIOD.search(whole)
-    unit = unit_of(prompt.unit, notation, period and (period[1] or "year").replace("dai", "day"))
-    groups, everyone = _groups(asking), _groups(ask)
+    scene = scene_in(prompt.scene or ask)
+    unit = unit_of(prompt.unit, notation, scene.period)
+    # A line's question states no unit. Money is left out, since it may be in hundreds.
+    if notation.in_x and scene.response_unit and not prompt.unit:
+        response = unit_of(scene.response_unit, notation)
+        unit = unit if response.sign or response.percent else response
+    groups, everyone = groups_in(asking), groups_in(ask)
     # A group may be called Delta or P.
     unnamed = without(whole, everyone)
     quantity = _quantity(notation, unit, without(request, everyone), unnamed)
@@ -111,17 +115,23 @@ def asked_by(prompt: Prompt) -> Asked:
         names.remove("interaction")
     names |= notation.also_called
 
-    subject = _SUBJECT.search(request)
-    predictor = subject or re.match(r"at what value of (.*?) do", request)
-    scene = sentence[:start] if subject and sentence.startswith("when ") else ""
+    place = re.match(r"at what value of (.*?) do", request)
+    subject = (stems(place[1]) if place else predictors_in(sentence)) - stems(" ".join(groups))
+    held = sentence[:start] if sentence.startswith("when ") else ""
+    predictors = scene.predictors | stems(re.sub(r"^when | is .*", "", held))
     counted = frozenset(re.findall(r"(?:number|rate) of (\w+)", whole) + words(unit.stated))
     size = _SIZE_OF.match(request)
     sized = " ".join(word for word in words(size[0] if size else "") if word not in counted)
     way = bool(UP.search(sized)) - bool(DOWN.search(sized)) if quantity in _SIZES else 0
     compared = _compared(re.sub(r"(?<=[a-z]) (?=\d\b)", "_", request), groups)
+    if re.search(r"^what is the (?:\S+ )?coefficient.* indicator", request) and scene.reference:
+        groups = compared = (*groups, scene.reference) if len(groups) == 1 else groups
     # "The difference between A and B" does not say which is taken from which.
     ordered = quantity != "difference" or bool(compared) or " - " in whole
     signed = quantity in _SIGNED and ordered and not way and not _UNSIGNED.search(request)
+    event = re.search(
+        r"(?:probability|odds) that (?:an? |the )?\w+ ([^?.,]*?)(?:[?.,]| is [\d.])", whole
+    )
     precision = plain(prompt.precision)
     return Asked(
         notation,
@@ -130,16 +140,21 @@ def asked_by(prompt: Prompt) -> Asked:
         quantity,
         frozenset(names | {"change"} if way else names),
         frozenset(quantities(unnamed) + quantities(unnamed.replace(" ratio", ""))),
-        frozenset(words(whole)),
-        _stems(f"{whole} {unit.stated}"),
-        _stems(sentence + " max min maximum minimum" * ("turn" in request)),
-        _stems(predictor[1] if predictor else "") - LINKS - set(map(stem, groups)),
-        _stems(scene) - _stems(request) - {"when", "is"},
+        scene.stems | stems(unit.stated),
+        stems(
+            (whole if " it " in sentence else sentence)
+            + " max min maximum minimum" * ("turn" in request)
+        ),
+        subject,
+        predictors - stems(request) - subject if subject else frozenset(),
+        scene.response,
+        stems(event[1]) - LINKS if event else frozenset(),
         groups,
-        frozenset(everyone) - set(groups),
+        (scene.groups - set(re.findall(r"\b[a-z]+", ask))).union(everyone) - set(groups),
+        scene.reference,
         compared,
         frozenset() if compared else _subtracted(whole),
-        frozenset(re.findall(r"(?<![\w.])\d+(?:\.\d+)?", whole)),
+        numbers_in(whole) | (frozenset() if numbers_in(sentence) else scene.numbers),
         counted,
         signed if ask else bool(unit.stated) and not (notation.quantity or notation.in_x),
         way,
@@ -171,19 +186,9 @@ def _quantity(notation: Notation, unit: Unit, request: str, whole: str) -> str:
     return next((q for q in named if q != "mean"), "mean" if named else "")
 
 
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(map(stem, words(text)))
-
-
-def _groups(text: str) -> tuple[str, ...]:
-    """Groups are the words with a capital that do not open a sentence."""
-    found = _GROUP.findall(_NOT_GROUPS.sub("", text))
-    return tuple(dict.fromkeys(name.lower().replace(" ", "_") for name in found))
-
-
 def _subtracted(ask: str) -> frozenset[str]:
     minus = re.search(r"(\w+ \w+) - (?:the |that )?(\w+(?: \w+)?)", ask)
-    return _stems(minus[2]) - _stems(minus[1]) - LINKS if minus else frozenset()
+    return stems(minus[2]) - stems(minus[1]) - LINKS if minus else frozenset()
 
 
 def _compared(request: str, groups: tuple[str, ...]) -> tuple[str, ...]:

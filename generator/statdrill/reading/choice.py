@@ -4,29 +4,31 @@ import re
 from functools import lru_cache
 from string import ascii_lowercase
 
+from msgspec.structs import replace
+
 from statdrill.algebra.expression import Undefined
 from statdrill.kinds.base import Unreadable
 from statdrill.kinds.choice import OPTION_KINDS
 from statdrill.problem import Value
-from statdrill.reading.clauses import REASON
 from statdrill.reading.gist import closest, supports
 from statdrill.reading.prompt import Prompt
-from statdrill.reading.remarks import answer_in
 from statdrill.reading.spelling import plain
+from statdrill.reading.vocabulary import REASON, SMALL_TALK
 
+_SMALL_TALK = "|".join(sorted(SMALL_TALK - {"a", "than", "from", "over", "after", "if"}))
 _LETTER = re.compile(
-    r"(?:(?:so|i think|i believe|i'?d say),? )?"
-    r"(?:it'?s |it is |i(?:'d|'ll| would| will)? (?:cho+se|pick(?:ed)?|go with|got|select) )?"
-    r"(?P<named>(?:(?:the|my) )?(?:(?:correct|right|final|best) )?"
-    r"(?:(?:answer|ans|option|choice|letter|statement)(?: is)? ?[:=]? ?){1,2})?"
+    rf"(?P<lead>(?:(?:{_SMALL_TALK})(?:'s)?(?: ?[,:=] ?| ))*)"
     r"[(\[]?(?P<letter>[a-z])(?P<joint>[)\].:,;!]+ ?| - (?=[a-z])| |$)(?P<text>.*)"
 )
-_LETTER_LAST = re.compile(r"(.{4,}?)(?: \(|,? so |, | - )(?:option )?([a-h])\)?\.?")
+_LETTER_LAST = re.compile(
+    r"(.{4,}?)(?: \(|, | - |[,.]? (so|therefore|hence|thus) )"
+    rf"(?:(?:{_SMALL_TALK})(?:'s)?[:,]? )*([a-h])\)?\.?"
+)
 _AFFIRMED = re.compile(r"(?:is (?:the |my )?(?:correct|right|true|answer)(?: answer)?|i think)\.?")
 _RUNS_ON = re.compile(
     rf"a (?!\(|{REASON}|(?:it|the|they|there)\b)|[i-z] |. (?:[-+*/=<>]|(?:is|are|has|was)\b)"
 )
-_NUMERIC = re.compile(r"(?![a-h][:,]? (?!=)).*[\dx]")
+_NUMERIC = re.compile(r"(?![a-h][:,.;!]? (?!=)).*[\dx]")
 _FILLER = re.compile(r"\b(?:it'?s?|is|they|are|and|for|that|will)\b|(?<=[a-z]) 1$")
 _IN_WORDS = re.compile(r"[a-z]{2}|[a-z] [a-z]")
 _DECORATION = re.compile(
@@ -41,11 +43,13 @@ def position(text: str, prompt: Prompt) -> int:
     count, options = len(prompt.options), [_plain(option) for option in prompt.options]
     lettered = _LETTER.fullmatch(text.strip("'\"*`"))
     # In "eliminate (D)" the words are not the option's.
-    last_named = None if lettered else _LETTER_LAST.fullmatch(text)
-    if last_named and closest(last_named[1], options) == [ascii_lowercase.index(last_named[2])]:
-        lettered = _LETTER.fullmatch(f"{last_named[2]} ({last_named[1]})")
+    if not lettered and (last := _LETTER_LAST.fullmatch(text)):
+        remark, concludes, letter = last.groups()
+        if concludes or closest(remark, options) == [ascii_lowercase.index(letter)]:
+            lettered = _LETTER.fullmatch(f"{letter} ({remark})")
     index = ascii_lowercase.index(lettered["letter"]) if lettered else -1
-    found = set() if lettered and lettered["named"] else _matching(text, prompt)
+    named = lettered and re.search("ans|option|choice|letter|statement", lettered["lead"])
+    found = set() if named else _matching(text, prompt)
     if lettered and index < (count or len(ascii_lowercase)):
         rest = re.sub(r"\b(the [a-z-]+) 1\b", r"\1", lettered["text"])  # the additive one
         # The "a" of "a unit adds 3" is no letter, and nor is the "b" of "b is larger".
@@ -88,9 +92,11 @@ def _barest(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _value(text: str, prompt: Prompt) -> Value:
+    from statdrill.reading.remarks import answer_in  # slow to import, and a letter needs none
+
     for kind in OPTION_KINDS:
         try:
-            return answer_in(text, Prompt(kind, prompt.unit, prompt.variable, ask=prompt.ask)).value
+            return answer_in(text, replace(prompt, kind=kind, options=())).value
         except (Unreadable, Undefined):
             continue
     return ()

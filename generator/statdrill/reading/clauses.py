@@ -5,29 +5,25 @@ from typing import NamedTuple
 
 from statdrill.reading.asked import Asked
 from statdrill.reading.sides import NUMBER
-from statdrill.reading.vocabulary import NEGATION, doubts, quantities, words
+from statdrill.reading.vocabulary import NEGATION, REASON, YIELDS, quantities, stems, words
 
-REASON = (
-    r"(?:because|bc|since|as(?= (?:the|it|there|they|\d))|from(?= [-(\d])|using|due to"
-    r"|(?:by )?(?:adding|subtracting|multiplying|dividing|plugging|substituting))\b"
-)
 _CONSEQUENCE = r"(?:so|therefore|thus|hence|giving|which|meaning|i\.?e\b\.?|where|that is)(?![a-z])"
 _JOINT = re.compile(
-    r"(?P<open>[(\[{])|(?P<close>[)\]}])|[,;] |;|,(?=[a-z])|(?<!approx)(?<!\bvs)(?<!\.[a-z])"
-    r"(?<!\bca)(?<!incl)\. (?=[a-z])| --? (?=[a-z]{2,}\b(?!\()[^=]*$)"
-    rf"|(?<!\bis)(?<!\bof)(?<!\bup)(?<!\bdown) (?={REASON}|{_CONSEQUENCE}|and [a-z]|or [$\d])"
+    r"(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<colon>(?<=\d) ?: )|[,;] |;|,(?=[a-z])"
+    r"|(?<!approx)(?<!\bvs)(?<!\.[a-z])(?<!\bca)(?<!incl)\. (?=[a-z])| --? (?=[a-z]{2,}\b(?!\()[^=]*$)"
+    rf"|(?<!\bis)(?<!\bof)(?<!\bup)(?<!\bdown) (?={REASON}|{_CONSEQUENCE}|and [a-z]|or [$\d]"
+    rf"|(?:but|though|although|whereas|while|then) |(?P<yields>{YIELDS}))"
 )
 _OPENER = re.compile(
-    rf"(?:and )?(?:(?P<reason>{REASON})|(?P<so>{_CONSEQUENCE})|(?P<or>or\b))?[ ,]*"
+    rf"(?:and )?(?:(?P<reason>{REASON})|(?P<so>(?:which )?{YIELDS}|{_CONSEQUENCE})"
+    r"|(?P<or>or\b(?! ?=)))?[ ,]*"
 )
 _RENAMES = re.compile(r"(?:(?:this|that|it) )?(?:is|'s) (?=the |for |in |per |an? \w+$)")
-COMMENT = re.compile(
-    r"\b(?:is|are|was|were|has|have|do|does|did|can|will|means|shows|\w+n't|reject\w*|fails?"
-    r"|significant|outside|inside|beyond|extrapolat\w+|i|we|it|they|see|thanks?"
-    r"|just|regardless|whatever|unchanged|same as|as expected"
-    r"|very|quite|fairly|pretty|good|poor|weak|strong)\b"
+_COMMENT = re.compile(
+    r"\b(?:is|are|was|were|has|have|do|does|did|can|will|means|shows|\w+n't|i|we|it|they|same"
+    r"|just|significant|reject|than)\b|,| and "
 )
-_IN_WORDS = re.compile(r"[a-z] ?[+*] ?[a-z]")
+_IN_WORDS = re.compile(r"[a-z] ?[+*] ?[a-z]|estimate ?/")
 _BARE_VALUE = re.compile(r"(?:.*[=:a-z] ?)?[-+]?\$?[\d.,/:]+[ a-z%/]*")
 
 
@@ -41,20 +37,23 @@ def clauses_of(text: str, asked: Asked) -> list[Clause]:
     """The clauses. Words that only qualify a value stay in its clause."""
     clauses: list[Clause] = []
     for written in _cut(text, asked):
-        inner = written.strip(",;. ")
+        inner = re.sub(r"^(?:[,; ]|\.(?!\d))+", "", written).rstrip(",;. ")
+        if clauses and inner[:1] == ":":
+            inner = "so" + inner[1:]
         inner = inner.removeprefix("-- ").removeprefix("- ") if clauses else written
         aside = bool(clauses) and inner.startswith("(") and inner.endswith(")")
         inner = inner[1:-1].strip() if aside else inner
         opener = _OPENER.match(inner)
         role = (opener and clauses and opener.lastgroup) or ("aside" if aside else "")
         inner = inner[opener.end() if opener and clauses else 0 :]
-        if len(clauses) == 1 and not NUMBER.search(clauses[0].text):
-            lead = clauses.pop().text
-            explained = role == "so" or lead.startswith(("since ", "because "))
-            if explained and set(quantities(inner)) & asked.names and not doubts(lead):
-                lead, written = "", inner
-            clauses.append(Clause(lead + written, ""))
-        elif clauses and not NUMBER.search(inner) and _qualifies(inner, role):
+        if len(clauses) == 1 and role != "so" and _introduces(clauses[0].text, written):
+            clauses.append(Clause(clauses.pop().text + written, ""))
+        elif (
+            clauses
+            and NUMBER.search(clauses[-1].text)
+            and not NUMBER.search(inner)
+            and _qualifies(inner, role, asked)
+        ):
             last = clauses.pop()
             added = f" ({_RENAMES.sub('', inner)})"
             clauses.append(last._replace(text=last.text + added))
@@ -63,13 +62,24 @@ def clauses_of(text: str, asked: Asked) -> list[Clause]:
     return clauses
 
 
-def _qualifies(remark: str, role: str) -> bool:
+def _introduces(lead: str, rest: str) -> bool:
+    """Whether words such as `For B,` belong with what follows, and are no sentence of their own."""
+    sentence = lead.startswith(("since ", "because ")) or (
+        rest.startswith((".", ";", ", and ")) and _COMMENT.search(lead)
+    )
+    return not NUMBER.search(lead) and not sentence
+
+
+def _qualifies(remark: str, role: str, asked: Asked) -> bool:
     """Whether a remark says what the value is, as `(for B)` does, and is no comment on it."""
     if role != "reason" and (_RENAMES.match(remark) or remark.startswith(("for ", "in ", "per "))):
         return True
-    long = len(words(remark)) > 4 and not quantities(remark) and not NEGATION.search(remark)
+    if NEGATION.search(remark):
+        apart = not stems(remark) & asked.outcome and not quantities(remark)
+    else:
+        apart = len(words(remark)) > 4 and not quantities(remark)
     return role in ("", "aside") and not (
-        long or COMMENT.search(remark) or _IN_WORDS.search(remark)
+        apart or _COMMENT.search(remark) or _IN_WORDS.search(remark)
     )
 
 
@@ -84,10 +94,21 @@ def _cut(text: str, asked: Asked) -> list[str]:
             before, inside = text[cuts[-1] : opened], text[opened : joint.end()]
             if not depth and _is_aside(before, inside, text[joint.end() :], asked):
                 cuts += [opened, joint.end()]
-        elif not depth and (joint.start() > cuts[-1] or not cuts[-1]):
+        elif not depth and _ends_clause(text[cuts[-1] : joint.start()], joint, asked):
             cuts.append(joint.start())
     pieces = [text[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
     return [piece.rstrip() for piece in pieces if piece.strip(",;. ")] or [text]
+
+
+def _ends_clause(before: str, joint: re.Match[str], asked: Asked) -> bool:
+    """Before "gives" or a colon there may be a step of its own, or only a label."""
+    if joint["colon"]:
+        odds = ":" in asked.notation.ratio_signs
+        if odds or not words(before) or re.search(r"(?:model|group|level) \d$", before):
+            return False
+    if joint["yields"] or joint["colon"]:
+        return bool(NUMBER.search(before))
+    return bool(before) or not joint.start()
 
 
 def _is_aside(before: str, inside: str, after: str, asked: Asked) -> bool:

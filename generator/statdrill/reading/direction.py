@@ -5,33 +5,40 @@ import re
 from statdrill.algebra.numbers import Q
 from statdrill.kinds.base import Unreadable
 from statdrill.reading.asked import Asked
-from statdrill.reading.labels import named_groups, without_names
-from statdrill.reading.vocabulary import DOWN, UP
+from statdrill.reading.groups import named_groups, without_names
+from statdrill.reading.units import is_unit
+from statdrill.reading.vocabulary import DOWN, QUANTITY, SMALL_TALK, UP, stem, words
 
 _UNSURE = "The direction is not clear from the words. Give just a number, with its sign."
 _TWICE_NEGATIVE = re.compile(
     r"\b(?:by|down) #|(?<!change )(?<!ence )\bof #|#[ ,]*(?:\w+er|less|more|below|above)\b"
 )
-_BASELINE = re.compile(r"\b(?:than|from|above|below|vs|versus|against|compared|relative)\b")
+_BASELINE = re.compile(
+    r"\b(?:than|from|above|below|vs|versus|against|compared|relative"
+    r"|trails?|lags?|behind|exceeds?|ahead|short of)\b"
+)
 _SIZE_ONLY = re.compile(r"\bin size\b|\bsize of the (?:gap|diff|change|slope)|\bdiffers? by #")
-_LEVELS = {"mean", "probability", "odds", "intercept", "expected count", "linear predictor"}
+_NAMES_VALUE = re.compile(
+    rf".*(?:{QUANTITY.pattern}|\b(?:g[eo]t|gives?|says?|answer|result|obtain\w*)\b)(?=.*#)"
+)
+_SETTING = re.compile(r"(?<=#)(.*?)\b(?:per|each|every|at|when|after|of|on|for)\b.*")
 _NEEDS_QUESTION = re.compile(r"(?:^|\(|\bthe )lower\b|[=:] #$|\b(?:than|above|below) [a-z]\b")
 """Without the question, "lower" may be a limit, and nothing says which of A and B comes first."""
 
 
 def directed(value: Q, sign: str, said: str, asked: Asked) -> Q:
     """The value with the sign that the words give it. `sign` is the one written before it."""
+    # "Rises to 0.6" gives where it ends, and not how far it moves.
+    level = not (asked.signed or asked.way) and (asked.worded or asked.notation.quantity)
+    if level and re.search(r"\b(?:to|at|after) (?:about )?#", said):
+        return value
     if not (way := _way(said, asked)):
         if _hides_sign(sign, said, asked):
             raise Unreadable(_UNSURE)
         return value
-    if re.search(r"\bto #", said):
-        # "Rises to 0.6" gives where it ends, and not how far it moves.
-        if asked.quantity in _LEVELS and not asked.way:
-            return value
-    elif not asked.worded and _NEEDS_QUESTION.search(said):
+    if re.search(r"\bto #", said) or (not asked.worded and _NEEDS_QUESTION.search(said)):
         raise Unreadable(_UNSURE)
-    elif asked.quantity == "ratio" or (not asked.worded and "# times" in said):
+    if asked.quantity == "ratio" or (not asked.worded and "# times" in said):
         # "1.2 times lower" may be 1.2 or its reciprocal.
         if (value > 1) == (way > 0) and re.search("times|factor|fold|ratio", said):
             return value
@@ -39,12 +46,18 @@ def directed(value: Q, sign: str, said: str, asked: Asked) -> Q:
         if way == asked.way and value >= 0:
             return value
     elif asked.signed:
-        if value >= 0 and not (sign == "+" and way < 0):
+        if value >= 0 and (way > 0 or (sign != "+" and _falls_by(said, asked))):
             return value * way
         # "-7 (lower)" says one thing twice, but "falls by -7" may be a rise.
         if value < 0 and way < 0 and not _TWICE_NEGATIVE.search(said):
             return value
     raise Unreadable(_UNSURE)
+
+
+def _falls_by(said: str, asked: Asked) -> bool:
+    """Whether the direction is said of the value, and is not just somewhere in the sentence."""
+    near = re.search(r"(?:\b(?:decrease|drop|fall|reduction|decline)\b[^,]*|[^,=:]*)#.*", said)
+    return bool(near and _way(near[0], asked))
 
 
 def check_direction(value: Q, remark: str, asked: Asked) -> None:
@@ -64,8 +77,22 @@ def _hides_sign(sign: str, said: str, asked: Asked) -> bool:
         return True
     if sign in "+-" or (asked.worded and not asked.signed):
         return False
-    return bool(
-        _SIZE_ONLY.search(said) or ("costs #" in said and asked.signed and not asked.unit.sign)
+    if _SIZE_ONLY.search(said) or not asked.signed:
+        return bool(_SIZE_ONLY.search(said))
+    if re.search(r"\bcosts\b.*#", said) and not asked.unit.sign:
+        return True
+    return not is_plain(
+        said if asked.worded else re.sub(r".*(?:[=:]| is) (?=.*#)", "", said), asked
+    )
+
+
+def is_plain(said: str, asked: Asked) -> bool:
+    """Whether every word that bears on the value is known. In `B trails A by 7`, one is not."""
+    rest = _SETTING.sub(r"\1", _NAMES_VALUE.sub("", said))
+    rest = re.sub(r"(?<=#)(.*)\((?!an? \w+\))\w+ [^()]+\)", r"\1", rest)  # a remark in passing
+    return all(
+        word in SMALL_TALK or stem(word) in asked.stems or is_unit(word) or not word[2:].isalpha()
+        for word in words(QUANTITY.sub("", rest).replace("_", " "))
     )
 
 
@@ -75,7 +102,7 @@ def _way(said: str, asked: Asked) -> int:
     up, down = UP.search(text), DOWN.search(text)
     if not (up or down):
         return 0
-    reverse = _is_reversed(said, asked)
+    reverse = _describes_baseline(said, asked)
     # In "it falls as age falls" one of the two words is about the predictor.
     two_things = len(DOWN.findall(text)) > 1 and re.search(r"\b(?:as|when|per)\b", text)
     # If A is 20% above B, then B is not 20% below A.
@@ -85,7 +112,7 @@ def _way(said: str, asked: Asked) -> int:
     return (1 if up else -1) * (-1 if reverse else 1)
 
 
-def _is_reversed(said: str, asked: Asked) -> bool:
+def _describes_baseline(said: str, asked: Asked) -> bool:
     """Whether the words describe A, where the question is about B against A."""
     if not (named := named_groups(said, asked)):
         return False

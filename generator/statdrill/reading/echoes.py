@@ -9,7 +9,7 @@ from functools import lru_cache
 from statdrill.reading.asked import Asked
 from statdrill.reading.sides import NUMBER
 from statdrill.reading.units import is_unit
-from statdrill.reading.vocabulary import is_everyday, quantities, stem
+from statdrill.reading.vocabulary import DOWN, LINKS, SMALL_TALK, UP, quantities, stem
 
 _QUOTED = re.compile(r"(\*\*|[\"'`])(.+)\1\.?")
 _NOISE = re.compile(
@@ -17,15 +17,16 @@ _NOISE = re.compile(
     r"|,? \(?(?:(?:rounded|correct) )?(?:to )?(?:\d ?(?:d\.?p\.?|s\.?f\.?|decimals?(?: places?)?"
     r"|sig(?:nificant|\.)? fig(?:ure)?s?)|the nearest \w+(?: number)?)\)?(?=$|[,.;])"
     r"| on (?:the|a) (?:scale from )?0(?: to |-)1(?: scale)?"
-    r"|(?<=\bthe) 2(?= (?:[a-z]+ )?(?:lines|groups))"
+    r"|(?<=\bthe) 2(?= (?:[a-z]+ )?[a-z]+s\b)(?=.*\d)|(?<=\bthis) 1\b(?![.,]\d)(?=.*\d)"
     r"|\bonly (?=[-$.]?\d)| for (?:all|every|any|both) (?:the )?[a-z]+$"
 )
 _AS_BEFORE = (
     r"(?:just |(?:the )?same )?(?:as|like) (?:before|(?:in )?the (?:original|old)(?: [a-z]+)?)"
     r"|like the others?(?: [a-z]+)?|either way|no matter(?: [a-z]+){1,4}"
     r"|no change|unaffected|not (?:changed|affected)(?: by [a-z]+)?"
+    r"|[a-z ]*(?:n't|nt| not) (?:change|affect|touch|alter|matter|move)[a-z ]*"
 )
-_UNCHANGED = re.compile(rf"^(?:{_AS_BEFORE})[:,] |[, (]+(?:{_AS_BEFORE})\)?$")
+_UNCHANGED = re.compile(rf"^(?:{_AS_BEFORE})[:,] |[-, (]+(?:{_AS_BEFORE})\)?$")
 _LINK_SCALE = re.compile(r"(?<=\d) \(?(?:logits|on the (?:link|log|logit|log[- ]odds) scale)\)?$")
 _SHARE = re.compile(r"\b([tf][pn]) ?/ ?\(([tf][pn]) ?\+ ?([tf][pn])\)")
 _SHARES = {"tp fn": "sensitivity", "tn fp": "specificity", "tp fp": "precision"}
@@ -42,6 +43,11 @@ _AS_IT_RISES = re.compile(
     r"\b(?:as|when) (?!it )(?:[a-z]+ ){1,4}(?:increases|rises|goes up)(?: by 1(?: [a-z]+)?|(?! by))"
     r"(?=,|$)"
 )
+_MEASURED = re.compile(
+    r"(?<![-+*/^=(\w.])(?<![-+*/^=x] )(?<!times )"
+    r"(\d+(?:\.\d+)?)%?[- ]?([a-z°]+)(?:[-/](?!old)[a-z]+)?\b"
+    r"(?:[- ](?:old|older|faster|later|increase|rise)\b)?(?! ?[-+*/=]| (?:x|times) )"
+)
 _STEP = r"(?: (?:increase|rise|change))?"
 _PER_ONE = re.compile(
     r"\b(?:(?:for |with )?(?:each|every)|per|for an?(?= (?:1\b|extra|additional))|for(?= 1\b)) "
@@ -54,6 +60,8 @@ def without_echoes(text: str, asked: Asked) -> str:
         text = quoted[2]
     text = text.replace("# of ", "number of ").removesuffix(" :)")
     text = _NOISE.sub("", _EXCLAIMED.sub("", text.rstrip(".,; ")))
+    if "since" in asked.focus:
+        text = re.sub(r"(?<=time) since\b", " after", text)
     text = _UNIT_IN_BRACKETS.sub(r"\1", text)
     text = _SHARE.sub(_share_name, text)
     if asked.quantity not in ("change", "difference"):
@@ -62,6 +70,7 @@ def without_echoes(text: str, asked: Asked) -> str:
         text = _LINK_SCALE.sub("", text)
     if asked.unit.stated.startswith(("second", "minute", "hour", "day", "week", "month", "year")):
         text = re.sub(r"faster|quicker", "shorter", text).replace("slower", "longer")
+        text = re.sub(r"ahead|behind|trails?|lags?", "better", text)  # less time is ahead
     if "slope" in asked.names:
         text = _AS_IT_RISES.sub("", text)
     if asked.notation.asides:
@@ -70,7 +79,14 @@ def without_echoes(text: str, asked: Asked) -> str:
         text = _TESTED.sub("", text)
     for name in {group[:-2] for group in asked.groups if group[-2:-1] == "_"}:
         text = re.sub(rf"\b{name} ?(\d)\b(?!\.\d)", rf"{name}_\1", text)
-    text = re.sub(r"\b[a-z]{3,}\b", lambda word: _in_full(word[0], asked), text)
+        text = re.sub(r"\b([ab]ic)_?(\d)\b(?!\.\d)", rf"\1 {name}_\2", text)
+    text = re.sub(r"\b[a-z]{3,}\b", lambda word: _as_group(word[0], asked), text)
+    if asked.focus & {"first", "second"}:
+        text = re.sub(
+            r"\b([a-z]{4,}) ([12])\b(?![.,]?\d)(?=.*\d)", lambda nth: _in_order(nth, asked), text
+        )
+    if asked.unit.sign and asked.unit.size == 1:
+        text = re.sub(r"(?<=\d) ?(?:k|thousand|grand)\b", "e3", text)
     if asked.quantity == "lower":
         text = text.removesuffix(" (lower)")
     if asked.signed and "probability" in asked.mentioned and not asked.unit.stated:
@@ -78,6 +94,8 @@ def without_echoes(text: str, asked: Asked) -> str:
     text = _CHOOSE.sub(r"c(\1,\2)", _PER_ONE.sub(r"per \1", text)).replace("per °c", "per degree")
     if len(NUMBER.findall(text)) > 1 and NUMBER.search(rest := _condition(asked).sub(" ", text)):
         text = re.sub(r"\( *\)| +(?=[,)])", "", rest)
+    if NUMBER.search(rest := _MEASURED.sub(lambda found: _unless_given(found, asked), text)):
+        text = rest
     return " ".join(text.split()).removeprefix(", ").rstrip(",; ")
 
 
@@ -87,13 +105,38 @@ def _share_name(formula: re.Match[str]) -> str:
     return _SHARES.get(" ".join([formula[1], *others]), "accuracy")
 
 
-def _in_full(word: str, asked: Asked) -> str:
-    """The question's own word for a plural or a clipped one: `sedans`, `obs`."""
-    if word.removesuffix("s") in asked.groups:
+def _in_order(numbered: re.Match[str], asked: Asked) -> str:
+    """`first claim` for `claim 1`."""
+    noun, number = numbered.groups()
+    known = stem(noun) in asked.focus and noun not in SMALL_TALK and not quantities(noun)
+    return f"{'first' if number == '1' else 'second'} {noun}" if known else numbered[0]
+
+
+def _as_group(word: str, asked: Asked) -> str:
+    """A group's own name for its plural or a clipped form: `sedans`, `veg`."""
+    groups = {*asked.groups, *asked.other_groups}
+    if word.removesuffix("s") in groups:
         return word.removesuffix("s")
-    full = [each for each in asked.words if each.startswith(word)]
-    known = stem(word) in asked.stems or is_everyday(word) or is_unit(word)
-    return min(full) if len(set(map(stem, full))) == 1 and not known else word
+    full = [name for name in groups if name.startswith(word) and "_" not in name]
+    known = stem(word) in asked.stems or word in SMALL_TALK or is_unit(word) or quantities(word)
+    return full[0] if len(full) == 1 and not known else word
+
+
+def _unless_given(measured: re.Match[str], asked: Asked) -> str:
+    """Without its number, if the problem gives it and it is not in the answer's unit."""
+    number, noun = measured.groups()
+    theirs = is_unit(noun) or (stem(noun) in asked.stems and len(noun) > 2)
+    other = (
+        noun in LINKS
+        or noun in asked.groups
+        or quantities(noun)
+        or UP.match(noun)
+        or DOWN.match(noun)
+    )
+    given = number in asked.numbers and theirs and not other
+    if not given or asked.unit.remove(f"1 {noun}").named:
+        return measured[0]
+    return "" if is_unit(noun) or len(measured[0]) > len(number + noun) + 2 else noun
 
 
 @lru_cache(maxsize=256)
@@ -102,18 +145,19 @@ def _condition(asked: Asked) -> re.Pattern[str]:
     value, word, opener = r"[\d.]+", "[a-z]+", "at|when|for"
     if asked.worded:
         value = "|".join(map(re.escape, sorted(asked.numbers))) or "(?!)"
-        stems = asked.stems - {stem(name) for name in (*asked.groups, *asked.other_groups)}
+        stems = asked.focus - {stem(name) for name in (*asked.groups, *asked.other_groups)}
         word = "|".join(re.escape(each) + "[a-z]*" * (len(each) > 2) for each in sorted(stems))
-        word = rf"(?:{word}|[xt]|an?|the|is|of|by|goes|up|increases?|rises?|yrs?|wks?|h|hrs?|mo)"
+        word = rf"(?:{word}|[xtz]|an?|the|is|of|by|goes|up|increases?|rises?|yrs?|wks?|h|hrs?|mo)"
         opener += (
             r"|after|given|with|per|(?<!\d )over|over(?= \S+ [a-z])|from(?=.* to )|starting from"
+            r"|if|between|plug\w* in"
         )
     if asked.quantity == "place":
         opener += "|reach(?:es)?|hits?|equals?|is|of|p(?= ?=)"
     value = rf"-?\$?(?:{value})(?![.,]?\d)(?: ?%)?"
     setting = f"(?: {word}){{0,7}}" if asked.worded else "(?: [a-z]+(?= ?=))?"
     return re.compile(
-        rf"\b(?:{opener}){setting}(?: ?= ?| ){value}(?:(?: ?[a-z]+)? to {value})?"
+        rf"\b(?:{opener}){setting}(?: ?= ?| ){value}(?:(?: ?[a-z]+)? (?:to|and) {value})?"
         rf"(?:[- ]?(?!(?:is|are|at|the|it|and|for|has|we|to|or)\b){word}\b)?"
         rf"(?: per {word}|(?: of| \((?:hundred|thousand)s of) {word}\)?(?<=[s)]))?"
         rf"(?:[- ]old)?{_STEP}"

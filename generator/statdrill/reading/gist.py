@@ -4,8 +4,7 @@ import re
 from difflib import SequenceMatcher
 from string import ascii_lowercase
 
-from statdrill.reading.clauses import REASON
-from statdrill.reading.vocabulary import DOWN, LINKS, NEGATION, UP, doubts, stem, words
+from statdrill.reading.vocabulary import DOWN, LINKS, NEGATION, REASON, UP, doubts, stem, words
 
 _ANY_LETTER = re.compile(r"(?<![\w'])(?:[b-h]|a(?! \w)|a(?= (?:is|too|also|and)\b))(?![\w'^])")
 _EMPTY = LINKS - {"both", "all", "within", "average", "overall", "after"} | {"go", "goes"}
@@ -19,7 +18,11 @@ _WORKING = re.compile(r"[\d)] ?[=<>] ?-?[\d.]|exp\(")
 def supports(remark: str, index: int, options: list[str]) -> bool:
     """Whether a remark after a letter leaves that option, and no other, as the answer."""
     own, letter = options[index] if options else "", ascii_lowercase[index]
-    if set(_ANY_LETTER.findall(remark)) - {*words(own), letter} or doubts(remark):
+    if (
+        set(_ANY_LETTER.findall(remark)) - {*words(own), letter}
+        or doubts(remark)
+        or remark[:3] == "if "
+    ):
         return False
     best = closest(remark, options)
     if re.match(rf"\(?{REASON}", remark):

@@ -1,6 +1,7 @@
-"""Whether the words round a value say that it is the thing asked for.
+"""Whether the words round a value give a reason to doubt that it is the thing asked for.
 
-They come as one text with # for the value, such as `the slope for chain is # on average`.
+They come as one text with # for the value, such as `the slope for chain is # on average`. A word
+that is not known is no reason.
 """
 
 import re
@@ -8,218 +9,182 @@ import re
 from statdrill.kinds.base import Unreadable
 from statdrill.reading.asked import Asked
 from statdrill.reading.grammar import ONE_ANSWER
+from statdrill.reading.groups import has_direction, is_reversed, names_another_group
 from statdrill.reading.units import is_unit
 from statdrill.reading.vocabulary import (
     BOUND,
-    DOUBTS,
     DOWN,
-    HARMLESS,
-    LINKS,
-    MEASURES,
     NEGATION,
-    PARTICULAR,
     QUANTITY,
-    RESPONSES,
+    SMALL_TALK,
     UP,
+    YIELDS,
+    doubts,
     quantities,
     stem,
+    stems,
     without,
-    words,
 )
 
-NO_WORDS = "Write one number, in the units asked for and without other words."
 _ANOTHER = "The words name something other than what was asked for. Check, and give just the value."
-_REVERSED = "This may compare the two the other way round. Give just the value."
 
-_HARMLESS = frozenset(map(stem, HARMLESS))
-_OUTCOMES = RESPONSES | {"stays", "remains", "recovers", "pays"}
-_AFTER_NUMBER = ("significant", "left", "remaining", "once", "ways")
-_LONE_LABEL = re.compile(r"^([a-z]{3,}) [=:] #|#.*(?:\(|\bfor )([a-z]{3,})\)?$")
-_SYMBOL = re.compile(r"(?:[^\W\d]{1,2}|beta|eta|mu|s?s[xy]{2})\u0302?(?:_?\d+)?_?")
-_FORMULA = re.compile(r"(?<![^=:])(?![^=:]*(?:\w \w|#))[^=:]*(?:[-+*/^]|exp)[^=:]*[\w)}] ?(?==)")
-_HYPHENATED = re.compile(r"(?<=[a-z]{3})-(?=[a-z])|(?<=[a-z])-(?=[a-z]{3})")
-_ARTICLE = re.compile(r"\ba (?=#|(?!(?:is|has|was|by|at|and|than|to|vs|when|slope|line)\b)[a-z])")
-_ODDS_RATIO = re.compile(r"(?:^|(?<=the ))or\b")
+
+_HYPHENATED = re.compile(r"(?<=[a-z]{3})-(?=[a-z])|(?<=[a-z])-(?=[a-z]{3})|(?<=[a-z])_(?=[a-z])")
+_METHOD = re.compile(
+    r"(?<![^=:])(?:"
+    r"(?![^=:]*(?:\w \w|#))[^=:]*(?:[-+*/^]|exp)[^=:]*[\w)}] ?(?==)"  # odds/(1+odds) =
+    rf"|[^=:#]*(?:[+*] |\b(?:plus|times|over|sum|product)\b)[^=:#]*(?==| {YIELDS}| is #)"
+    rf"| ?(?!cross|meet|turn)\w{{3,}}ing\b[^=:#]*(?= {YIELDS}| (?:i|we) g[eo]t|, ))"
+    r"|^(?:same|unchanged|like|as)\b[^#]*,"
+)
+"""Words that say how the value was reached, and so are not its name."""
+_FUNCTION_OF = re.compile(r"\b(?:exp|e ?\^|ln|log|sqrt) ?[({]? ?([^=(){}]+?)[)}]? =")
+_EVENT = re.compile(
+    r"#(.*)|\bp\((.*?)\)"
+    r"|(?:(\w+) )?(?:chance|probability|odds|risk)(?: (?:of|that|the|they|it)\b([^#=:]*))?"
+)
+_CONTRASTS = [
+    (stems(asks), stems(rivals))
+    for asks, rivals in {
+        "raw adjusted common": "raw adjusted",
+        "adjusted": "before",
+        "first second": "first second third",
+        "second": "old",
+        "additive combined full": "additive combined full saturated",
+        "refit refitted centred": "original old before uncentred uncentered",
+        "predict predicted fitted": "observed actual",
+        "geometric arithmetic": "geometric arithmetic median",
+        "residual": "numerator",
+        "columns": "estimable",
+        "both": "reference other",
+    }.items()
+]
+"""If a question has one of the first words, each of the second that it lacks is something else."""
+_ALTERED = re.compile(
+    r"\b(?:half|twice|double|inverse|reciprocal|opposite|root|log|no|except|but)(?: of)? #"
+    r"|#[ ,(]*(?:squared|max|min|if|but|except|without|excluding|besides|apart|late|before)\b"
+    r"|\b(?:the other|another) (?:group|level|one|model)|than before|\bquestion #"
+)
+_PLACED = re.compile(r"\b(?:at|when|after)\b[^#]*#")
 _EXPECTED = {
     **dict.fromkeys(("lower", "upper"), re.compile(r"(?<=#) times(?: the \w+)?$")),
-    "count": re.compile(r"^p\b|\b(?:incl\w*\.?|counting|with) (?:the |an )?intercept"),
+    "count": re.compile(
+        r"^p\b|(?<=\()intercept|\b(?:incl\w*\.?|counting|with) (?:the |an )?intercept"
+    ),
     "coefficient": re.compile(
         r"\b(?:than|vs|from|to|with) (?:the )?(?:new )?(?:reference|baseline)"
     ),
     "place": re.compile(r"(?<=# ,) old$"),
-    "linear predictor": re.compile(r"^sum\b|(?<=logit) ?\(p\)"),
-    "slope": re.compile(
-        r"(?<=# ,) of \w+$|(?<= degree) (?:warmer|hotter)|(?<=# ,) (?:warmer|hotter|older)$"
-    ),
+    "linear predictor": re.compile(r"(?<=logit) ?\(p\)"),
+    "slope": re.compile(r"(?<= degree) (?:warmer|hotter)|(?<=# ,) (?:warmer|hotter|older)$"),
 }
 """Words that would name something else in most answers, but not in these."""
-_VERSUS = r"(?:-|/|\b(?:vs|versus|against|over|compared|relative|than)\b)"
-_SUBJECT_END = re.compile(rf"{_VERSUS}|\b(?:above|below|from)\b")
-_OPPOSED = re.compile(
-    rf"(?=\b(\w+)?(?: group)? ?(?:{_VERSUS}|\b(?:and|from|between|above|below)\b)"
-    r"(?: (?:to|with|the|that|those|for|in|of|it|is))* ?(\w+)?(?: to (\w+))?)"
-)
 _RIVALS = {
     "odds": re.compile(r"\bagainst\b"),
     "probability": re.compile(r"^q ?="),
-    "count": re.compile(r"#[ ,]*(?:per|each)\b"),
+    "count": re.compile(r"#[ ,]*(?:per|each)\b|#[ ,]*(?:plus|and|\+) (?:the|an) intercept"),
     "intercept": re.compile(r"^(?:b|beta|β)_?[1-9] ?[=:]"),
+    "expected count": re.compile(r"#[ ,]*per\b"),
     "place": re.compile(r"^[yŷ] ?="),
     "change": re.compile(r"\brelative (?!to)|^\w+1 ?- ?\w+2"),
+    "ratio": re.compile(r"(?:^|\w\w )/ #|\bdivid\w+ (?:\w+ )?by #"),
     "estimate": re.compile(r"^(?:the )?(?:estimate|(?:b|beta|β)_?\d?) ?(?:=|:|is|#)"),
 }
 """Words that are harmless in most answers, but not in these."""
+_MISSED = re.compile(r"\b(?:miss(?:es|ed)?|wrongly|incorrectly|falsely|misclass\w+|avoid\w*|no)\b")
 
 
 class AnotherQuantity(Unreadable):
-    """The value is labelled as a quantity that was not asked for."""
+    """The value is labelled as something that was not asked for."""
 
 
-def check_words(said: str, sign: str, asked: Asked) -> None:
-    """Refuse words that doubt the value, or that may make it the value of something else.
-
-    `sign` is the one written before the value.
-    """
+def check_words(said: str, asked: Asked) -> None:
+    """Refuse words that doubt the value, or that make it the value of something else."""
     if expected := _EXPECTED.get(asked.quantity):
         said = expected.sub("", said)
-    rival = _RIVALS.get("estimate" if asked.inferred else asked.quantity)
-    if rival and rival.search(said):
-        raise AnotherQuantity(_ANOTHER)
-    if (
-        set(words(_ODDS_RATIO.sub("", said))) & DOUBTS
-        or NEGATION.search(said)
-        or BOUND.search(said)
-    ):
+    if doubts(said) or NEGATION.search(said) or BOUND.search(said):
         raise Unreadable(ONE_ANSWER)
-    _check_quantity(said, asked)
-    if asked.unit.is_contradicted(without(QUANTITY.sub("", said), asked.groups), asked.stems):
-        raise Unreadable("This names other units than those asked for.")
-    _check_groups(said, asked)
-    _check_known(said, sign, asked)
+    rival = _RIVALS.get("estimate" if asked.inferred else asked.quantity)
+    function = _FUNCTION_OF.search(said)
+    if (rival and rival.search(said)) or (function and quantities(function[1]) == [asked.quantity]):
+        raise AnotherQuantity(_ANOTHER)
+    name = _METHOD.sub("", _HYPHENATED.sub(" ", said))
+    if (
+        _names_another_quantity(name, asked)
+        or names_another_group(name if re.search(r"[+*]|plus", said) else said, asked)
+        or _names_another_variable(name, asked)
+        or _names_another_outcome(name, asked)
+    ):
+        raise AnotherQuantity(_ANOTHER)
+    rest = without(QUANTITY.sub("of", name), asked.groups)
+    unit, after = asked.unit, rest[rest.find("#") :]
+    if unit.is_contradicted(rest, asked.stems) or unit.is_contradicted(after, asked.focus):
+        raise AnotherQuantity("This names other units than those asked for.")
+    if _counts_something_else(rest, asked):
+        raise Unreadable("Write one number, in the units asked for and without other words.")
+    if is_reversed(said, asked):
+        raise AnotherQuantity("This may compare the two the other way round. Give just the value.")
 
 
-def named_groups(said: str, asked: Asked) -> list[str]:
-    """The question's groups, in the order that the text names them."""
-    return [word for word in _split(said, asked) if word in asked.groups]
-
-
-def without_names(said: str, asked: Asked) -> str:
-    """The text without the names of quantities and counted things, which hold no direction."""
-    return without(QUANTITY.sub("", said), {*asked.counted, *asked.groups})
-
-
-def _split(said: str, asked: Asked) -> list[str]:
-    """The words, with a subscript such as that of `slope_b` as a word of its own."""
-    found = words(_ARTICLE.sub("", said))
-    return [
-        part
-        for word in found
-        for part in ([word] if re.search(r"_\d", word) or word in asked.groups else word.split("_"))
-        if part
-    ]
-
-
-def _check_quantity(said: str, asked: Asked) -> None:
-    # A formula such as odds/(1+odds) is a way to the answer, and not its name.
-    text = _FORMULA.sub("", _HYPHENATED.sub(" ", said))
+def _names_another_quantity(name: str, asked: Asked) -> bool:
     # A predictor may be called a price gap.
-    text = without(text, {*asked.groups, *(asked.subject if asked.quantity == "place" else ())})
-    text = re.sub(r"(?<=[a-z])_(?=[a-z])", " ", text)
+    text = without(name, {*asked.groups, *(asked.subject if asked.quantity == "place" else ())})
+    if _ALTERED.search(text):
+        return True
+    unasked = stems(without(QUANTITY.sub("", text), SMALL_TALK)) - asked.focus
+    if "log" in unasked and asked.quantity != "linear predictor":
+        return True
+    if any(asks & asked.focus and rivals & unasked for asks, rivals in _CONTRASTS):
+        return True
     named = set(quantities(text))
     if not asked.worded:
-        if named & asked.notation.never_called and asked.notation.quantity not in named:
-            raise AnotherQuantity(_ANOTHER)
-        return
-    moves = without_names(text, asked)
-    if asked.signed and (UP.search(moves) or DOWN.search(moves) or " - " in text):
+        return bool(named & asked.notation.never_called) and asked.notation.quantity not in named
+    if asked.signed and (has_direction(text, asked) or re.search(r" - |\bby #", text)):
         named.add(asked.quantity)
-    if asked.quantity == "place" and re.search(r"\b(?:at|when|after)\b[^#]*#", text):
+    if asked.quantity == "place" and _PLACED.search(text):
         named.add("place")
     if named and not (named & asked.names and named <= asked.names | asked.mentioned | {"mean"}):
-        raise AnotherQuantity(_ANOTHER)
+        return True
+    if asked.quantity == "count" and asked.way:
+        whole = re.search(r"\b(?:total|altogether|in all)\b|\bhas #", text)
+        return bool(whole) and not (
+            has_direction(text, asked) or re.search("extra|addition|new", text)
+        )
     # In a question about b_1, b_2 is another coefficient.
     ours = {word[-1] for word in asked.focus if re.fullmatch(r"b_\d", word)}
-    if ours and not set(re.findall(r"\b(?:b|beta|β) ?_?(\d)", text)) <= ours:
-        raise AnotherQuantity(_ANOTHER)
+    return bool(ours) and not set(re.findall(r"\b(?:b|beta|β) ?_?(\d)", text)) <= ours
 
 
-def _check_groups(said: str, asked: Asked) -> None:
-    found, ours = _split(said, asked), named_groups(said, asked)
-    letters = {name for name in asked.groups if len(name) == 1}
-    rivals = set("abcd" if letters & set("abcd") else "pq" if letters else "") - letters
-    stems = set(map(stem, found))
-    if set(found) & (rivals | asked.other_groups) or (
-        stems & asked.held and not re.search(r"\b(?:at|when|holding|with|given)\b", said)
-    ):
-        raise Unreadable(_ANOTHER)
-    if asked.groups and not ours and (lone := _LONE_LABEL.search(said)):
-        _check_lone(lone[1] or lone[2], asked)
-    if asked.subtracted & _stems(_SUBJECT_END.split(said)[0]) and (
-        " - " in said or UP.search(said) or DOWN.search(said)
-    ):
-        raise Unreadable(_REVERSED)
-    if ours and not asked.compared and set(ours) != set(asked.groups):
-        raise Unreadable(_ANOTHER)
-    moves = without_names(said, asked)
-    if not asked.compared or (asked.signed and (UP.search(moves) or DOWN.search(moves))):
-        return
-    first, second = asked.compared
-    if re.search(rf"\b{second}\b.* to (?:\w+ )?{first}\b", said) and not re.search(
-        rf"{_VERSUS}|ratio of|times", said
-    ):
-        return
-    if asked.quantity == "difference" and len(ours) == 1 and "difference" not in quantities(said):
-        raise AnotherQuantity(_ANOTHER)
-    alone = ours == [second] and not re.search(rf"(?:{_VERSUS}|#|from).*\b{second}\b", said)
-    if alone or (ours[:1] == [second] and first in ours) or re.search(rf"from {first}\b", said):
-        raise Unreadable(_REVERSED)
+def _names_another_variable(name: str, asked: Asked) -> bool:
+    label = stems(re.sub(r"\b(?:at|when|holding|with|given|same)\b[^#]*|^[^#,]*, (?!#)", "", name))
+    if label & asked.other_predictors and not label & asked.subject:
+        return True
+    if asked.quantity == "place":
+        return bool(label & asked.response) and not _PLACED.search(name)
+    # "wind speed = 0.9" gives the predictor's own value.
+    return asked.quantity == "term" and " = " in name and asked.subject >= label > frozenset()
 
 
-def _check_lone(word: str, asked: Asked) -> None:
-    """One word by itself may be another group, though it is everyday: Design, Line or Delta."""
-    everyday = word in HARMLESS - LINKS - MEASURES and not quantities(word)
-    if (everyday and stem(word) not in asked.stems) or (word == "delta" and len(asked.groups) == 1):
-        raise Unreadable(_ANOTHER)
+def _names_another_outcome(name: str, asked: Asked) -> bool:
+    """An event in words that the problem does not have may be the opposite of its own."""
+    if not asked.notation.quantity or asked.notation.whole:
+        return False
+    if _MISSED.search(name) and not stems(_MISSED.findall(name)[0]) & asked.focus:
+        return True
+    if "both" in asked.focus and re.search(r"\b(?:only|alone)\b(?! #)", name):
+        return True
+    event = " ".join("".join(found) for found in _EVENT.findall(name))
+    told = {word for word in stems(without(QUANTITY.sub("", event), SMALL_TALK)) if len(word) > 2}
+    # "Failure" is a form of "fails".
+    shared = {word for word in asked.outcome if any(each.startswith(word) for each in told)}
+    if not asked.outcome or shared == asked.outcome:
+        return False
+    return bool(told - asked.focus) and not (shared and told <= asked.stems)
 
 
-def _check_known(said: str, sign: str, asked: Asked) -> None:
-    """A word that neither the question nor everyday usage has may be another group's name."""
-    rest = DOWN.sub("by", UP.sub("by", QUANTITY.sub("of", said.replace("_hat", ""))))
-    after = re.search(r"# ?([^\W\d]\w*)", rest)
-    if after and after[1] not in LINKS and after[1] not in (*asked.groups, *_AFTER_NUMBER):
-        raise Unreadable(NO_WORDS)
-    # Once every group is named, a new word is another only if it is set against one of them.
-    ours = set(named_groups(said, asked))
-    all_named = ours == set(asked.groups) if asked.groups else asked.subject & _stems(said)
-    opposed = {word for pair in _OPPOSED.findall(_HYPHENATED.sub(" ", said)) for word in pair}
-    # In "B trails A by 7" the new word holds the sign.
-    moves = without_names(said, asked)
-    unsigned = asked.signed and sign not in "+-" and not (UP.search(moves) or DOWN.search(moves))
-    before, _, beyond = rest.partition("#")
-    label = before[: max(before.rfind("="), before.rfind(":"), before.rfind(" is "), 0)]
-    for text in (label, before[len(label) :], beyond):
-        trusted = all_named and (text is label or not unsigned) if asked.worded else text is label
-        for word in _split(text, asked):
-            if word in asked.groups or stem(word) in asked.focus:
-                continue
-            # "P(stays)" may be the other outcome, and a cost is no place on the x axis.
-            if asked.quantity in ("probability", "odds", "place") and word in _OUTCOMES:
-                raise Unreadable(_ANOTHER)
-            free = trusted and not (asked.worded and word in opposed)
-            if word in PARTICULAR:
-                known = word in ("reference", "baseline") and bool(ours) and word not in opposed
-            elif len(word) > 6 and word[-2] == "_":  # another numbered group
-                known = False
-            else:
-                symbol = text is not beyond and _SYMBOL.fullmatch(word)
-                known = bool(free or symbol or _is_known(word, asked))
-            if not known:
-                raise Unreadable(_ANOTHER if asked.worded else NO_WORDS)
-
-
-def _is_known(word: str, asked: Asked) -> bool:
-    return stem(word) in _HARMLESS or stem(word) in asked.stems or is_unit(word)
-
-
-def _stems(text: str) -> set[str]:
-    return set(map(stem, words(text)))
+def _counts_something_else(rest: str, asked: Asked) -> bool:
+    """Whether a word stands in the place of the unit, as in `72 rows` or `4 dozen`."""
+    after = re.search(r"# ?([^\W\d]\w*)", DOWN.sub("by", UP.sub("by", rest)))
+    if not after or after[1] in SMALL_TALK:
+        return False
+    return after[1].endswith("s") or is_unit(after[1]) or stem(after[1]) not in asked.stems

@@ -16,7 +16,6 @@ from statdrill.reading.numerals import MAX_DIGITS, number
 from statdrill.reading.sides import sides_of
 from statdrill.reading.units import Amount, names_scale
 
-NOT_EQUAL = "The values given are not equal. Give only your final answer."
 ONLY_ARITHMETIC = re.compile(r"(?!\*)[-+*/.\dx %]*[\dx%]")
 
 _LARGEST = Q(10**MAX_DIGITS)
@@ -41,6 +40,11 @@ _TWO_READINGS = re.compile(
 )
 
 
+class Disagreement(Unreadable):
+    def __str__(self) -> str:
+        return "The values given are not equal. Give only your final answer."
+
+
 class Quantity(NamedTuple):
     value: Value
     """Empty for a curve where a line was asked for."""
@@ -48,6 +52,8 @@ class Quantity(NamedTuple):
     """One unit in the last place, if it was written as a single decimal."""
     scale: Q
     """What the written number was multiplied by, to be in the unit asked for."""
+    said: str = "#"
+    """The words round it, with # in its place."""
 
 
 def quantity(text: str, asked: Asked, *, alone: bool = True) -> Quantity:
@@ -65,7 +71,7 @@ def quantity(text: str, asked: Asked, *, alone: bool = True) -> Quantity:
         chain[-1] = Quantity((evaluate(Node("/", (ONE, chain[-1].value[0])), {}),), None, ONE)
     found = chain[-1]
     if said != "#":
-        check_words(said, sides[-1].text[:1], asked)
+        check_words(said, asked)
         if asked.notation.in_x and "x" not in text and said != "y = #":
             raise Unreadable("Write the whole line, such as 1.5 + 0.25x.")
         if sides[-1].scale != 1 and names_scale(said):
@@ -75,14 +81,15 @@ def quantity(text: str, asked: Asked, *, alone: bool = True) -> Quantity:
             if value != found.value[0] and asked.notation.in_x:
                 raise Unreadable("Write the line without words.")
             found = found._replace(value=(value, *found.value[1:]))
-    for before, after in pairwise(chain):
-        # Working with rounded numbers in it need only round to the same result.
+    for side, (before, after) in zip(sides, pairwise(chain), strict=False):
+        # Working with rounded numbers in it need only come close to the result.
+        rounded = not before.step and bool(re.search(r"\.\d\d", side.text))
         if not (
-            agree(before, after)
-            or ((not after.step or after is chain[-1]) and agree(before, found))
+            agree(before, after, rounded)
+            or ((not after.step or after is chain[-1]) and agree(before, found, rounded))
         ):
-            raise Unreadable(NOT_EQUAL)
-    return found
+            raise Disagreement
+    return found._replace(said=said)
 
 
 def _side(side: Amount, asked: Asked, alone: bool) -> Quantity:
@@ -150,11 +157,13 @@ def _sized(value: Q) -> Q:
     return bounded(value)
 
 
-def agree(before: Quantity, after: Quantity) -> bool:
+def agree(before: Quantity, after: Quantity, loosely: bool = False) -> bool:
     """Equal, or one is the other rounded. Working may leave the unit to the result."""
     if len(before.value) != len(after.value):
         return False
     slack = (after.step or before.step or ZERO) * HALF
+    if loosely and after.step and after.step < 1:
+        slack = max(3 * slack, abs(after.value[0]) / 1000)
     if not after.step and before.step == 1:
         slack = ZERO
     return any(

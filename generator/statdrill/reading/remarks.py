@@ -4,29 +4,23 @@ import re
 from operator import attrgetter
 
 from statdrill.algebra.expression import Undefined
-from statdrill.algebra.numbers import HALF, ONE, Q
+from statdrill.algebra.numbers import ONE
 from statdrill.kinds.base import Unreadable
 from statdrill.reading.asked import Asked, asked_by
-from statdrill.reading.clauses import COMMENT, Clause, clauses_of
-from statdrill.reading.direction import check_direction
+from statdrill.reading.clauses import Clause, clauses_of
+from statdrill.reading.direction import check_direction, is_plain
 from statdrill.reading.echoes import without_echoes
 from statdrill.reading.grammar import ONE_ANSWER
-from statdrill.reading.labels import AnotherQuantity, named_groups
+from statdrill.reading.groups import named_groups
+from statdrill.reading.labels import AnotherQuantity
 from statdrill.reading.line import in_x
-from statdrill.reading.numerals import number
 from statdrill.reading.prompt import Prompt
-from statdrill.reading.quantity import NOT_EQUAL, ONLY_ARITHMETIC, Quantity, agree, quantity
+from statdrill.reading.quantity import ONLY_ARITHMETIC, Disagreement, Quantity, agree, quantity
 from statdrill.reading.sides import NUMBER
-from statdrill.reading.vocabulary import doubts, quantities, without, words
+from statdrill.reading.vocabulary import YIELDS, doubts, quantities, without, words
 
-_TEST_RESULT = re.compile(r"\b(?:p|p-?value|signific\w+|reject\w*|crit\w*|df|level|exceeds)\b|[<>]")
-# Nought and one are what a limit or a ratio is compared with.
-_COMPARISON = re.compile(r"(?:than|above|below|includes?|contains?|excludes?|[<>]) ?[01]\b(?!\.\d)")
-_BACKGROUND = re.compile(
-    r"(?:(?:up|down) from|compared (?:to|with)|(?:of )?which) \$?-?\.?\d"
-    r"|\d+ (?:of (?:the \d|them|which)|(?:more|less|fewer) than the number of)"
-)
-_EQUATES = re.compile(r"[=:]| is | are ")
+_SETTING = re.compile(r"(?:at|when|after|if|for an?)\b\D*[\d.]+\D*")
+"""What repeats the question has gone by now, so this is some other setting."""
 _FORM = re.compile(r"[%$/:]|dollar")
 
 
@@ -38,66 +32,127 @@ def answer_in(text: str, prompt: Prompt) -> Quantity:
     if asked.notation.in_x:
         text = in_x(text, prompt.variable, asked)
     clauses = clauses_of(without_echoes(text, asked), asked)
-    clauses[1:] = [clause for clause in clauses[1:] if not _is_background(clause.text)]
     values: dict[int, Quantity] = {}
     refusals: dict[int, Exception] = {}
     for index, clause in enumerate(clauses):
-        if not index or NUMBER.search(clause.text):
+        if len(clauses) == 1 or NUMBER.search(clause.text):
             try:
                 values[index] = quantity(clause.text, asked, alone=not values)
-            except (Unreadable, Undefined) as refusal:
+            except (Disagreement, Undefined):
+                raise
+            except Unreadable as refusal:
                 refusals[index] = refusal
     if not values:
-        raise refusals[0]
+        raise next(iter(refusals.values()), Unreadable(asked.notation.advice))
 
-    conclusions = (i for i in values if clauses[i].role == "so" and _names(clauses[i], asked))
-    start = next(conclusions, min(values))
-    main = clauses[start]
-    for index, clause in enumerate(clauses[:start]):
-        if _is_working(clause, main, asked):
-            values.pop(index, None)
-        elif index not in values:
-            raise refusals.get(index, Unreadable(ONE_ANSWER))
-    answer = _agreed([(clauses[index], value) for index, value in values.items()])
-    for index in range(start + 1, len(clauses)):
-        if index not in values:
-            _check_remark(clauses[index], refusals.get(index), main, answer, asked)
-    return answer
-
-
-def _is_background(remark: str) -> bool:
-    """Whether a remark's number is plainly something else, as in `up from 0.48`."""
-    return bool(_BACKGROUND.match(remark)) and not doubts(remark)
-
-
-def _is_working(clause: Clause, main: Clause, asked: Asked) -> bool:
-    """Whether an earlier clause is a step, as in `odds = 1.5, so p = 0.6`."""
-    concludes = main.role == "so" or (not main.role and _names(main, asked))
-    is_step = _EQUATES.search(clause.text) or (main.role == "so" and words(clause.text))
-    return bool(concludes and is_step) and not (doubts(clause.text) or _names(clause, asked))
+    main = _conclusion(clauses, values, asked)
+    for index, clause in enumerate(clauses):
+        if index == main:
+            continue
+        if doubts(clause.text) or (index not in values and _unsettles(clause, asked)):
+            raise Unreadable(ONE_ANSWER)
+        if index < main and index in refusals:
+            if not _leads_to(clause, clauses[main], values[main], asked):
+                raise refusals[index]
+        elif index in refusals:
+            _check_number(clause, refusals[index], clauses[main], values[main], asked)
+        if index not in values and not (index < main and index in refusals):
+            _check_way(clause, values[main], asked)
+    offered = [
+        (clauses[index], value)
+        for index, value in values.items()
+        if agree(value, values[main]) or not _is_beside(clauses[index], index < main, asked)
+    ]
+    return _agreed(offered)
 
 
-def _check_remark(
-    remark: Clause, refusal: Exception | None, main: Clause, answer: Quantity, asked: Asked
+def _conclusion(clauses: list[Clause], values: dict[int, Quantity], asked: Asked) -> int:
+    """Which clause gives the answer: the first with a value, unless that is only a step."""
+    main = min(values)
+    for index, value in values.items():
+        restated = asked.quantity == "ratio" and "%" in clauses[index].text
+        steps = index > main and not restated and not _is_given(clauses[index], asked)
+        if steps and _leads_to(clauses[main], clauses[index], value, asked):
+            main = index
+    return main
+
+
+def _leads_to(step: Clause, result: Clause, value: Quantity, asked: Asked) -> bool:
+    """Whether an earlier clause is working, as in `odds = 1.5, so p = 0.6`."""
+    if result.role not in ("", "so") or not (words(step.text) or "=" in step.text or step.role):
+        return False
+    if _names(result.text, asked):
+        return not _names(step.text, asked) or (
+            len(NUMBER.findall(step.text)) > 1 and _feeds(step, result)
+        )
+    worked = result.role == "so" or _feeds(step, result) or re.search(YIELDS, result.text)
+    return bool(worked) and is_plain(value.said, asked) and not _names(step.text, asked)
+
+
+def _feeds(step: Clause, result: Clause) -> bool:
+    """Whether a calculation starts from the number that an earlier clause ends with."""
+    return NUMBER.findall(step.text)[-1] in NUMBER.findall(result.text.rpartition("=")[0])
+
+
+def _names(text: str, asked: Asked) -> bool:
+    """Whether words say that they give the answer, its quantity, or its one group."""
+    named = set(quantities(without(text, asked.groups)))
+    if re.search(r"\b(?:answer|ans|total|altogether)\b", text):
+        return True
+    if named - {"mean"}:
+        return named <= asked.names | asked.mentioned and bool((named - {"mean"}) & asked.names)
+    return (len(asked.groups) == 1 and bool(named_groups(text, asked))) or asked.quantity in named
+
+
+def _is_given(clause: Clause, asked: Asked) -> bool:
+    """Whether a remark's numbers all come from the problem, and it does not offer them."""
+    given = set(NUMBER.findall(clause.text)) <= asked.numbers | {"0", "1"}
+    return given and len(words(clause.text)) > 2 and not _names(clause.text, asked)
+
+
+def _is_beside(clause: Clause, earlier: bool, asked: Asked) -> bool:
+    """Whether a clause's own value is plainly no second answer."""
+    if earlier or _is_given(clause, asked):
+        return not earlier or bool(words(clause.text) or "=" in clause.text or clause.role)
+    if asked.quantity == "ratio" and "%" in clause.text and clause.role == "so":
+        return True
+    return clause.role == "reason" and bool(words(clause.text)) and not _names(clause.text, asked)
+
+
+def _unsettles(clause: Clause, asked: Asked) -> bool:
+    """Whether a clause without a value offers a choice, or another setting or unit."""
+    if NUMBER.search(clause.text):
+        return clause.role == "or" or bool(_SETTING.fullmatch(clause.text))
+    return clause.role == "or" or asked.unit.is_misstated(clause.text)
+
+
+def _check_number(
+    remark: Clause, refusal: Exception, main: Clause, answer: Quantity, asked: Asked
 ) -> None:
-    """Refuse a later clause that unsettles the answer. `refusal` is why its number was not read."""
-    if doubts(remark.text) or remark.role == "or" or asked.unit.is_misstated(remark.text):
-        raise Unreadable(ONE_ANSWER)
-    if isinstance(refusal, AnotherQuantity) and (remark.role == "aside" or _names(main, asked)):
+    """Refuse a later number that may be a second answer, or the answer under another name."""
+    if isinstance(refusal, AnotherQuantity):
+        relabelled = NUMBER.findall(remark.text) == NUMBER.findall(main.text)[-1:]
+        if not relabelled and (
+            len(words(remark.text)) > 1
+            or quantities(remark.text)
+            or named_groups(remark.text, asked)
+        ):
+            return
+    elif remark.role == "reason" and words(remark.text):
         return
-    if refusal and not _explains(remark, answer, asked):
-        raise refusal
+    elif (explained := asked.notation.is_explained_by(remark.text, answer.value)) is not None:
+        if explained or remark.role == "so" or len(words(remark.text)) > 3:
+            return
+    elif len(words(remark.text)) > 1 or re.search(r"[<>≤≥]|% [a-z]", remark.text):
+        return
+    raise refusal
+
+
+def _check_way(remark: Clause, answer: Quantity, asked: Asked) -> None:
     # A reason may say that some other quantity is negative.
     named = set(quantities(without(remark.text, asked.groups)))
     if not asked.notation.in_x and named <= asked.mentioned | {"change"}:
         check_direction(answer.value[0], remark.text, asked)
-
-
-def _names(clause: Clause, asked: Asked) -> bool:
-    """Whether a clause says that it gives the quantity, or the one group, that was asked about."""
-    if set(quantities(clause.text)) & asked.names:
-        return True
-    return len(asked.groups) == 1 and bool(named_groups(clause.text, asked))
 
 
 def _agreed(given: list[tuple[Clause, Quantity]]) -> Quantity:
@@ -108,7 +163,7 @@ def _agreed(given: list[tuple[Clause, Quantity]]) -> Quantity:
         linked = clause.role in ("so", "reason") or words(clause.text)
         worked = clause.role == "aside" and not (value.step and other.step)
         same_form = _FORM.findall(clause.text) == _FORM.findall(first.text)
-        if same_form and (clause.role == "or" or not (linked or worked)):
+        if same_form and (clause.role == "or" or not (linked or worked or words(first.text))):
             raise Unreadable(ONE_ANSWER)
     # In "20% (0.2)" and "$800 (800)" the bare number is the same amount without its unit.
     bare = {each.value[0] / each.scale for _, each in given if each.scale != 1 and each.value}
@@ -119,39 +174,5 @@ def _agreed(given: list[tuple[Clause, Quantity]]) -> Quantity:
     ]
     answer = min((each for each in found if each.step), key=attrgetter("step"), default=found[0])
     if not all(agree(each, answer) or agree(answer, each) for each in found):
-        raise Unreadable(NOT_EQUAL)
+        raise Disagreement
     return answer
-
-
-def _explains(clause: Clause, answer: Quantity, asked: Asked) -> bool:
-    """Whether a clause with numbers in it is about the answer, and is no second answer."""
-    text = clause.text
-    if not words(text) and not re.match(r"[<>]", text):
-        return False
-    if clause.role == "reason" or re.fullmatch(r"p(?:-?value)? ?[<>≤≥]=? ?[\d.]+", text):
-        return asked.quantity not in ("probability", "p-value") or clause.role == "reason"
-    if asked.statistic and _TEST_RESULT.search(text):
-        return True
-    if asked.quantity == "place" and re.search(r"\b(?:(?:in|out)side|within|beyond) the", text):
-        return True
-    if (explained := asked.notation.is_explained_by(text, answer.value)) is not None:
-        return explained
-    size = abs(answer.value[0])
-    forms = [size, size * asked.unit.size]
-    if asked.quantity == "ratio":
-        forms.append(100 * abs(size - 1))
-    elif asked.unit.percent:
-        forms.append(1 + answer.value[0] / 100)
-    elif not asked.unit.stated:
-        forms.append(100 * size)
-    text = _COMPARISON.sub("", text)
-    comments = clause.role == "so" or asked.quantity == "ratio" or COMMENT.search(text)
-    return bool(comments and words(text)) and all(
-        _restates(match[0], forms) and text[: match.start()][-1:] not in ("-", "+")
-        for match in NUMBER.finditer(text)
-    )
-
-
-def _restates(numeral: str, forms: list[Q]) -> bool:
-    value, step = number(numeral, True)
-    return any(abs(value - form) <= (step or ONE) * HALF for form in forms)

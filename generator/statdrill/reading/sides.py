@@ -6,7 +6,7 @@ from statdrill.kinds.base import Unreadable
 from statdrill.reading.asked import Asked
 from statdrill.reading.grammar import ONE_ANSWER
 from statdrill.reading.units import Amount
-from statdrill.reading.vocabulary import words
+from statdrill.reading.vocabulary import doubts, quantities, words
 
 NUMBER = re.compile(r"(?<![\w.])(?<!_\{)(?<![χgri]\^\{)(?<![χgri]\^(?=2\b))\.?\d+(?:[.,]\d+)*")
 """A number that is no part of a name such as b_1."""
@@ -30,10 +30,15 @@ _ARITHMETIC = {"e", "exp", "ln", "log", "sqrt", "frac", "times", "over"}
 
 _WORD = r"(?!(?:e|x|exp|ln|log|log_e|sqrt|usd?|eur|gbp)\b(?![- ][a-z]{3}))[^\W\d][\w\u0302']*"
 _LEAD = re.compile(
-    rf"(?:(?:approx|ca|est)\. ?|{_WORD}(?:,? |-(?=[a-z])| [-/] (?=[a-z]{{3}}))"
-    rf"|\([a-z ,-]{{3,}}\),? |% (?=[a-z])|, |~ ?)*"
+    rf"(?:(?:approx|ca|est)\. ?|\w+\(\) |{_WORD}(?: [-/+] (?=[a-z]{{3}})|[,.;!]? |[-/](?=[a-z]))"
+    rf"|\([a-z ,-]{{3,}}\),? |% (?=[a-z])|, |[-+] (?=[a-z]{{3}})|~ ?)*"
 )
 _TAIL = re.compile(r"(?<=[\w.)}%])(?:[,.;]? (?:- )?\(?|-(?=fold)|\()(?=[a-z]{2}|a [a-z])")
+_IN_WORDS = re.compile(
+    r"\d.* [a-z]{3,}.*\d|[a-z]{3} [-+*/] \d|\d(?: [a-z]+)* [-+*/] [a-z]{3}"
+    r"|(?:logit|logistic|sigmoid|expit|exp\w*|log|root)(?: of | ?\()-?[\d.]+\)?$(?<!\))"
+    r"|(?:logistic|sigmoid|expit|plogis|invlogit)\("
+)
 _TIMES = re.compile(r"^[x*] ?(?=[\d.]+$)|(?<=\d) ?[x*](?=$| [a-z]{2})")
 
 
@@ -50,11 +55,29 @@ def sides_of(text: str, asked: Asked) -> tuple[list[Amount], str]:
             label = f"{_QUALIFIER.sub(_words_in, _FAILURE.sub(' not', piece))} {separator} "
             before, after = (before, after + label) if sides else (before + label, after)
             continue
+        result_follows = any(NUMBER.search(later) for later, _ in pieces[position:])
+        if result_follows and not sides and _is_working(piece, asked):
+            continue
         lead, side, tail = _side(piece, asked)
         before += lead
         after += f"{tail} {separator} " if tail else " = " * (not last and not after)
         sides.append(side)
     return sides, " ".join(f"{before} #{after}".split())
+
+
+def _is_working(text: str, asked: Asked) -> bool:
+    """Whether it is a calculation with words in it, such as `12 species times 10 sites`."""
+    if doubts(text) or (asked.notation.in_x and "x" in words(text)):
+        return False
+    # 1 - specificity is an equation left unsolved.
+    if len(NUMBER.findall(text)) == 1 and quantities(text) == [asked.quantity]:
+        return False
+    if re.match(r"(?:then )?(?:times|add|subtract|multipl|divid)", text):
+        return True
+    rest = asked.unit.remove(text).text
+    unknowns = set(words(rest)) - _ARITHMETIC - {"x", "out", "of"}
+    in_symbols = len(unknowns) > 1 or unknowns <= asked.notation.other_scales
+    return bool(unknowns and (_IN_WORDS.search(rest) or (in_symbols and _FORMULA.match(rest))))
 
 
 def _words_in(qualifier: re.Match[str]) -> str:
@@ -72,11 +95,17 @@ def _pieces(text: str, asked: Asked) -> list[tuple[str, str]]:
             separator = sign if sign == ":" else "is" if sign[0].isalpha() else "="
             pieces.append((piece, separator))
             start = match.end()
-    return [*pieces, (text[start:].strip(), "")]
+    rest = text[start:].strip()
+    # What followed a last "is" only repeated the question, and has gone.
+    return (
+        [*pieces, (rest, "")]
+        if rest or not text.endswith(" is")
+        else [*pieces[:-1], (pieces[-1][0], "")]
+    )
 
 
 def _is_label(text: str, asked: Asked, follows_value: bool) -> bool:
-    """Whether the text only names the answer: `slope for B`, `P(Y=1)`, `J+K-1`, but not `2x`."""
+    """Whether the text only names the answer: `slope for B`, `P(Y=1)`, but not `2x`."""
     if not text:
         return not follows_value
     bare = _QUALIFIER.sub("", text)
@@ -85,18 +114,7 @@ def _is_label(text: str, asked: Asked, follows_value: bool) -> bool:
     unknowns = set(words(text)) - _ARITHMETIC
     if not unknowns or (unknowns == {"x"} and text not in ("x", "x*")):
         return False
-    if not NUMBER.search(bare):
-        return True
-    # A formula in several symbols, or from another scale like p/(1-p), names a value.
-    # Any other is an equation left unsolved.
-    solved = len(unknowns - {"x"}) > 1 or unknowns <= asked.notation.other_scales
-    return (
-        solved and not follows_value and bool(_FORMULA.match(bare)) and not _is_amount(text, asked)
-    )
-
-
-def _is_amount(text: str, asked: Asked) -> bool:
-    return not words(asked.unit.remove(text).text)
+    return not NUMBER.search(bare)
 
 
 def _side(piece: str, asked: Asked) -> tuple[str, Amount, str]:

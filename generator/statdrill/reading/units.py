@@ -9,7 +9,7 @@ from statdrill.kinds.base import Unreadable
 from statdrill.kinds.count import FREEDOM
 from statdrill.kinds.notation import Notation
 from statdrill.reading.spelling import plain
-from statdrill.reading.vocabulary import HARMLESS, stem, words
+from statdrill.reading.vocabulary import LINKS, stem, words
 
 _SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 _CURRENCIES = {r"(?:us ?)?\$|usd": "dollar", "€|eur": "euro", "£|gbp": "pound"}
@@ -117,12 +117,13 @@ class Unit(NamedTuple):
         """As `is_misstated`, or the text has any unit that the question's `stems` lack."""
         foreign = (word for word in words(text) if not {word, word.removesuffix("s")} & self.spelt)
         return self.is_misstated(text) or any(
-            is_unit(word) and stem(word) not in stems and word not in HARMLESS for word in foreign
+            is_unit(word) and stem(word) not in stems and word not in ("point", "points", "second")
+            for word in foreign
         )
 
 
 def is_unit(word: str) -> bool:
-    return word in _KNOWN or word.removesuffix("s") in _KNOWN
+    return word not in LINKS and (word in _KNOWN or word.removesuffix("s") in _KNOWN)
 
 
 def names_scale(text: str) -> bool:
@@ -150,7 +151,7 @@ def unit_of(stated: str | None, notation: Notation, period: str | None = None) -
         head = head[2:] if head[1:2] == ["of"] else head[1:]
     percent = head[:1] in (["%"], ["percentage"])
     # The % sign itself is arithmetic, and stays.
-    name = _spellings(["percentage", "points"] if percent else head)
+    name = "(?!)" if head == ["%"] else _spellings(["percentage", "points"] if percent else head)
     sign = next(
         (s for s, c in _CURRENCIES.items() if re.fullmatch(f"{s}|{c}s?", " ".join(head))), ""
     )

@@ -27,7 +27,11 @@ def stem(word: str) -> str:
     word = _SAME.get(word, word)
     if not word.isalpha() or len(word) < 4:
         return word
-    return re.sub(r"(?:ies|ied|ing|e[sd]?|(?<!s)s|y)$", "", word)[:6]
+    return re.sub(r"(?:ies|ied|ing|e(?:s|(?<!ee)d)?|(?<!s)s|y)$", "", word)[:6]
+
+
+def stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, words(text)))
 
 
 def _listed(text: str) -> frozenset[str]:
@@ -44,102 +48,88 @@ LINKS = _listed(
     over across within into out unit units also just still again whose who extra additional them
     likely you'd"""
 )
-"""Words that join others, and so may come straight after a number."""
+"""Words that join others, and name nothing."""
 
-RESPONSES = _listed(
-    """score cost price time length height weight salary pay rent output loss growth count capacity
-    strength yield demand speed duration pressure density stay volume mass exposure exam repair
-    recovery mobility delivery blood waiting running reading settlement completion"""
+SMALL_TALK = LINKS | _listed(
+    """answer ans final result value solution estimate estimated amount number get got gives comes
+    came works worked find found think believe say says make makes calculate calculated computed
+    obtain equal equals i'd i'm i've i'll ok okay well yes hmm um pretty sure definitely clearly
+    simply right correct seems looks like turns turned becomes stays remains same unchanged new net
+    fitted model line group go going pick picked choose chose select option choice letter statement
+    true best honestly basically actually gonna im id ill only some such once left remaining worth
+    significant gotta sounds surely obviously joint read put accounts costs"""
 )
-"""What people call the thing that a model predicts."""
+"""Words that are known to leave the sign alone, and to pick out no option."""
 
-MEASURES = RESPONSES | _listed(
-    """answer ans final result value values solution estimate equation amount size response outcome
-    number constant quantity figure parameters params columns"""
+_HEDGES = _listed(
+    """or either maybe perhaps possibly probably might could may guess guessing unsure dunno idk
+    unless sorry oops wait nope wrong incorrect mistake typo ignore scratch scrap alternatively
+    otherwise anything unlikely doubt doubtful impossible kidding ish somewhere depending uncertain
+    correction disregard nevermind"""
 )
-"""Words that are enough for a label. Other everyday words may name a group, as Design does."""
 
-HARMLESS = _listed(
-    """get got gives give giving comes come came works work worked find found think believe say make
-    makes calculate calculated computed obtain equal equals i'd i'm i've ok okay well yes need needs
-    needed require requires contain contains use uses take takes occur occurs happens lies become
-    becomes turns goes go ends see shows means model models fit fitted fitting refit refitted
-    regression estimated estimates estimable least squares ols hat line lines curve data sample
-    table cell group groups level levels category categories scale predictor predictors variable
-    variables covariate covariates indicator dummy dummies parameter param matrix design column free
-    possible distinct different same else fixed held common new net signed added further single
-    simple linear point points test confidence ci limit bound end significant significantly
-    insignificant statistically large big high many much long expect expects associated percentage
-    decimal places actual true positives negatives patient patients student students person people
-    someone customer customers worker workers employee employees case cases claim claims policy
-    policies plant plants event events y ŷ yhat mu μ beta β alpha α lambda λ theta θ pi π exp ln
-    sqrt frac seems appears looks like sits stands amounts translates corresponds represents
-    correspond indicates implies suggests yields produces leads results reports reported requested
-    asked required desired correct exact approximate best pairwise joint shift therapy treatment
-    condition type kind things factors remains stays worth spends earns lasts weighs pays tall wide
-    unchanged regardless they'd we'd he she runs run sold earn last recover recovers starts start
-    control once left remaining wald together such ways"""
-).union(LINKS, MEASURES)
-"""Words that name no particular group, predictor or quantity."""
-
-PARTICULAR = _listed(
-    """raw unadjusted crude adjusted geometric arithmetic median first second third old original
-    before reference baseline additive combined full reduced saturated main residual null pooled
-    centred centered uncentred uncentered log logged squared square root variance deviation error
-    margin width deviance sum min max minimum maximum range without excluding ignoring no other
-    another observed only alone"""
+REASON = (
+    r"(?:because|bc|since|as(?= (?:the|it|there|they|\d))|from(?= [-(\d])"
+    r"|using|due to|(?:by )?(?:adding|subtracting|multiplying|dividing|plugging|substituting))\b"
 )
-"""Words that make it another quantity, unless the question uses them too."""
-
-DOUBTS = _listed(
-    """or either maybe perhaps possibly probably might could may guess guessing unsure sure dunno
-    idk but except unless if actually instead rather sorry oops wait nope wrong incorrect mistake
-    typo ignore scratch alternatively otherwise anything unlikely doubt impossible kidding opposite
-    inverse reciprocal absolute abs magnitude half twice double ish somewhere depending"""
+NEGATION = re.compile(
+    r"\b(?:not|never|neither|nor|cannot|no (?:longer|way)"
+    r"|isnt|dont|doesnt|cant|false(?! (?:pos|neg)))\b|n't"
 )
-"""Words after which the number is not, or may not be, the answer."""
-
-NEGATION = re.compile(r"\b(?:not|never|neither|nor|cannot|isnt|false(?! (?:pos|neg)))\b|n't")
 BOUND = re.compile(
-    r"\bat (?:least|most|best|worst)\b|\b(?:than|under|over|above|below|up to|within|between) #"
-    r"|\b(?:exceeds?|tops|beats|surpasses|misses) #|\b(?:nearly|almost)\b|[<>≤≥≠±?]"
+    r"\bat (?:least|most|best|worst)\b"
+    r"|\b(?:than|under|over|above|below|up to|within|between|before) #"
+    r"|\b(?:exceeds?|tops|beats|surpasses|misses) #|\b(?:nearly|almost) #|[<>≤≥≠±?]"
 )
 """In text where # stands for the value."""
+_ODDS_RATIO = re.compile(
+    r"(?:^|(?<=the )|(?<=an )|(?<=log ))or(?= ?[=:(#]| (?:is|of|for|comes|equals|lower|upper)\b)"
+)
 _RETRACTION = re.compile(
     r"\?|\bi mean\b|\bno\b(?! \w)|(?:\bnot|n't|never) (?:\w+ )?"
-    r"(?:right|correct|(?:(?<=not )|(?<=n't ))it|true|final|certain|know|think|what"
+    r"(?:right|correct|(?:(?<=not )|(?<=n't ))it|true|final|certain|know|think|what|sure|confident"
     r"|hold|work|apply|(?:the|my) answer|-?\d+)\b"
 )
 
 
-def doubts(remark: str) -> bool:
-    """Whether a remark takes the answer back, or leaves room for another."""
-    return bool(set(words(remark)) & DOUBTS or _RETRACTION.search(remark))
+def doubts(text: str) -> bool:
+    """Whether words take the answer back, or leave room for another."""
+    return bool(set(words(_ODDS_RATIO.sub("", text))) & _HEDGES or _RETRACTION.search(text))
 
 
 UP = re.compile(
     r"\b(?:increas(?:e[sd]?|ing)|ris(?:e[sn]?|ing)|rose|rais(?:e[sd]?)|gain(?:s|ed)?|gr[eo]ws?"
     r"|(?<!follow.)up|adds?|improve[sd]?|climbs?|higher"
-    r"|more(?: expensive)?|greater|larger|bigger|longer|taller|heavier|above"
-    r"|dearer|later|positive|upwards?)\b"
+    r"|more(?! (?:short|low|small|cheap|light)\b)(?: expensive)?"
+    r"|greater|larger|bigger|longer|taller|heavier|above"
+    r"|exceeds?|puts? on|ahead|jumps?|boosts?|dearer|later|positive|upwards?)\b"
 )
 DOWN = re.compile(
     r"\b(?:decreas(?:e[sd]?|ing)|fall(?:s|ing)?|fell|drop(?:s|ped)?|declin(?:e[sd]?|ing)|down"
     r"|reduc(?:es?|tion)|reduced(?! model)|los(?:es?|t)|loss(?= of #)|(?<=# )loss|shrinks?"
     r"|less(?: expensive)?"
     r"|subtracts?|lower(?:s|ed)?|fewer|smaller|shorter|cheaper|lighter|below|negative"
+    r"|more (?:short|low|small|cheap|light)|short(?:fall)?|deficit"
+    r"|trails?|lags?|behind|younger|colder|dips?|knocks?|shaves?"
     r"|sooner|earlier|saves?|t(?:akes?|ook) (?:off|away)|downwards?)\b"
 )
 
+YIELDS = r"(?:gives?|makes|leaves|yields|to g[ei]t|to give|comes to|simplifies to|leads to)\b"
+
 _END = r"(?:[- ](?:confidence|ci))?[- ](?:limit|bound|end(?:[- ]?point)?|cl|ci)"
 _QUANTITIES = {
-    "lower": rf"(?:low|lower|bottom){_END}|(?<!# )(?<!is )lower(?= ?[=:]| is)|(?<=ci )lower"
+    "lower": rf"(?:low|lower|bottom|left){_END}|(?:interval|ci) (?:starts|begins)"
+    r"|(?<!# )(?<!is )lower(?= ?[=:]| is)|(?<=ci )lower"
     r"|lcl|(?:l[lb]?|low?|bottom)(?= ?[=:])",
-    "upper": rf"(?:upper|higher|high|top){_END}|upper|ucl|(?:u[lb]?|hi(?:gh)?|top)(?= ?[=:])",
+    "upper": rf"(?:upper|higher|high|top|right){_END}|(?:interval|ci) (?:ends|stops)"
+    r"|upper|ucl|(?:u[lb]?|hi(?:gh)?|top)(?= ?[=:])",
     "interval": r"(?:confidence )?interval|ci",
     "p-value": r"p[- ]?val(?:ue)?",
     "standard error": r"standard error|std\.? err(?:or)?|s\.?e",
-    "spread": r"sd|σ|sigma|mse|rmse|rss|sse|r2|r[- ]squared|corr(?:elation)?",
+    "spread": r"sd|σ|sigma|mse|rmse|rss|sse|r2|r[- ]squared|corr(?:elation)?"
+    r"|variance|margin|width|magnitude|absolute|abs"
+    r"|deviance(?! \w*(?:drop|fall|crease|tion|change|ence))"
+    r"|residual(?! d)|m(?:ax|in)(?:imum)?(?= ?=)",
     "r": r"r(?= ?=)",
     "critical value": r"crit(?:ical)?(?: value)?",
     "df": r"degrees? of freedom|d\.?f|dof",
@@ -148,7 +138,7 @@ _QUANTITIES = {
     "t": r"[tz](?:[- _]?(?:stat(?:istic)?|value|score|ratio|obs))?(?! ?[-+*/])",
     "f": r"f(?:[- _]?(?:stat(?:istic)?|value|ratio|obs))?(?!\(x)",
     "chi-square": r"(?:chi|χ)(?:[- ]?sq(?:uared?)?|2)?|lrt?|likelihood[- ]ratio|g(?=\^)"
-    r"|(?:drop|change|difference) in deviances?"
+    r"|(?:drop|change|difference) (?:in|of|between) (?:the )?deviances?"
     r"|deviance (?:drop|fall|decrease|reduction|change|difference)s?",
     "statistic": r"stat(?:istic)?",
     "sensitivity": r"sens(?:itiv(?:e|ity))?|recall|tpr|true[- ]positive rate",
@@ -157,14 +147,15 @@ _QUANTITIES = {
     "accuracy": r"accuracy|npv|f[pn]r|false[- ]\w+ rate|negative predictive value|prevalence",
     "count": r"how many|number of(?= (?:coef|param|col|pairs|contrast))",
     "place": r"at (?:what|which)|meets?|meeting|cross(?:es|ing|over)?|intersect(?:s|ion)?|vertex"
-    r"|turning|turns?(?! out)|peaks?|reach(?:es|ed)?",
+    r"|turning|turns?(?! out)|peaks?",
     "ratio": r"(?:(?:odds|rate|risk)[- ])?ratio|i?rr|or(?= ?[=:]| is| of)|^or"
     r"|(?<!single )(?<!risk )factor"
     r"|multipl(?:ier|ie[sd]|y|icative)|times|fold|relativity|relative risk",
-    "linear predictor": r"linear predictor|log[- ]?odds|logit|eta|η\u0302?|lp",
+    "linear predictor": r"linear predictor|log (?:of the )?(?:mean|or|rr)"
+    r"|log[- ]?odds|logit|eta|η\u0302?|lp",
     "term": r"terms?|contribut(?:es?|ion)",
     "difference": r"diff(?:erences?|ers?)?|gap|departure|contrast",
-    "change": r"chang(?:e[sd]?|ing)|delta|δ\w*|effect",
+    "change": r"chang(?:e[sd]?|ing)|shifts(?= by)|delta|δ\w*|effect",
     "intercept": r"(?:y-)?intercepts?|(?:b|beta|β) ?_?0|constant term",
     "slope": r"slopes?|gradient|derivative|rate of change|trend",
     "coefficient": r"coef(?:f|ficient)?s?",
@@ -187,16 +178,10 @@ def quantities(text: str) -> list[str]:
     return [_NAMES[(match.lastindex or 0) - 1] for match in QUANTITY.finditer(text)]
 
 
-def is_everyday(word: str) -> bool:
-    """Whether a word has a meaning here of its own, whatever the question."""
-    listed = word in HARMLESS or word in PARTICULAR or word in DOUBTS
-    return listed or any(each.fullmatch(word) for each in (QUANTITY, UP, DOWN, NEGATION))
-
-
 _TESTS = {"t", "f", "chi-square"}
 ALSO_CALLED = {
     **{test: {"statistic"} for test in _TESTS},
-    **{share: {"probability"} for share in ("sensitivity", "specificity", "precision")},
+    **{share: {"probability", "mean"} for share in ("sensitivity", "specificity", "precision")},
     "statistic": _TESTS,
     "count": {"coefficient", "term", "df", "difference"},
     "df": {"count"},

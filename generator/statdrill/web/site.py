@@ -21,9 +21,9 @@ from werkzeug.exceptions import HTTPException
 from statdrill.database import failure
 from statdrill.errors import UserError
 from statdrill.marking.feedback import explain
-from statdrill.problem import Part, decode, encode
+from statdrill.problem import Part, Problem, decode, encode
 from statdrill.reading.answer import Reading, read
-from statdrill.reading.prompt import Prompt
+from statdrill.reading.prompt import Prompt, scene_of
 from statdrill.render import html
 from statdrill.web import guards
 from statdrill.web.address import Address
@@ -74,7 +74,7 @@ def _pages() -> jinja2.Environment:
         "url_for": url_for,
         "explain": explain,
         "reading": reading,
-        "prompt_json": lambda part: encode(Prompt.of(part)).decode(),
+        "prompt_json": lambda problem, part: encode(_prompt(problem, part)).decode(),
         "SCRIPT": Markup(_SCRIPT),
     }
     return pages
@@ -94,8 +94,12 @@ def live_reading() -> dict[str, str]:
     return _reading_status(read(request.form["typed"], prompt))
 
 
-def reading(part: Part, typed: str) -> dict[str, str]:
-    return _reading_status(read(typed, Prompt.of(part)))
+def reading(problem: Problem, part: Part, typed: str) -> dict[str, str]:
+    return _reading_status(read(typed, _prompt(problem, part)))
+
+
+def _prompt(problem: Problem, part: Part) -> Prompt:
+    return Prompt.of(part, scene_of(problem))
 
 
 def _reading_status(found: Reading) -> dict[str, str]:
