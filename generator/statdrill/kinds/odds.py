@@ -12,6 +12,7 @@ class _OddsNotation(Notation):
     quantity = "odds"
     never_called = frozenset({"probability", "linear predictor"})
     other_scales = frozenset({"p", "eta", "η"})
+    asides = r"(?<=\.\d\d\d) ?(?:to|:) ?1$"
     nouns = "(?:odds )?in favou?r"
 
 

@@ -43,8 +43,8 @@ def position(text: str, prompt: Prompt) -> int:
     count, options = len(prompt.options), [_plain(option) for option in prompt.options]
     lettered = _LETTER.fullmatch(text.strip("'\"*`"))
     # In "eliminate (D)" the words are not the option's.
-    if not lettered and (last := _LETTER_LAST.fullmatch(text)):
-        remark, concludes, letter = last.groups()
+    if not lettered and (closing := _LETTER_LAST.fullmatch(text)):
+        remark, concludes, letter = closing.groups()
         if concludes or closest(remark, options) == [ascii_lowercase.index(letter)]:
             lettered = _LETTER.fullmatch(f"{letter} ({remark})")
     index = ascii_lowercase.index(lettered["letter"]) if lettered else -1

@@ -10,13 +10,14 @@ from statdrill.reading.vocabulary import NEGATION, REASON, YIELDS, quantities, s
 _CONSEQUENCE = r"(?:so|therefore|thus|hence|giving|which|meaning|i\.?e\b\.?|where|that is)(?![a-z])"
 _JOINT = re.compile(
     r"(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<colon>(?<=\d) ?: )|[,;] |;|,(?=[a-z])"
-    r"|(?<!approx)(?<!\bvs)(?<!\.[a-z])(?<!\bca)(?<!incl)\. (?=[a-z])| --? (?=[a-z]{2,}\b(?!\()[^=]*$)"
-    rf"|(?<!\bis)(?<!\bof)(?<!\bup)(?<!\bdown) (?={REASON}|{_CONSEQUENCE}|and [a-z]|or [$\d]"
-    rf"|(?:but|though|although|whereas|while|then) |(?P<yields>{YIELDS}))"
+    r"|(?<!approx)(?<!\bvs)(?<!\.[a-z])"
+    r"(?<!\bca)(?<!incl)\. (?=[a-z])| --? (?=[a-z]{2,}\b(?!\()[^=]*$)"
+    rf"|(?<!\bis)(?<!\bof)(?<!\bup)(?<!\bdown) (?={REASON}|{_CONSEQUENCE}|(?P<yields>{YIELDS})"
+    r"|and [a-z]|or [$\d]|(?:but|though|although|whereas|while|then) )"
 )
 _OPENER = re.compile(
     rf"(?:and )?(?:(?P<reason>{REASON})|(?P<so>(?:which )?{YIELDS}|{_CONSEQUENCE})"
-    r"|(?P<or>or\b(?! ?=)))?[ ,]*"
+    r"|(?P<or>or\b))?[ ,]*"
 )
 _RENAMES = re.compile(r"(?:(?:this|that|it) )?(?:is|'s) (?=the |for |in |per |an? \w+$)")
 _COMMENT = re.compile(

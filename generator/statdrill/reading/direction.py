@@ -7,21 +7,22 @@ from statdrill.kinds.base import Unreadable
 from statdrill.reading.asked import Asked
 from statdrill.reading.groups import named_groups, without_names
 from statdrill.reading.units import is_unit
-from statdrill.reading.vocabulary import DOWN, QUANTITY, SMALL_TALK, UP, stem, words
+from statdrill.reading.vocabulary import DOWN, QUANTITY, SMALL_TALK, UP, quantities, stem, words
 
 _UNSURE = "The direction is not clear from the words. Give just a number, with its sign."
 _TWICE_NEGATIVE = re.compile(
     r"\b(?:by|down) #|(?<!change )(?<!ence )\bof #|#[ ,]*(?:\w+er|less|more|below|above)\b"
 )
 _BASELINE = re.compile(
-    r"\b(?:than|from|above|below|vs|versus|against|compared|relative"
+    r"\b(?:than|from|above|below|under|vs|versus|against|compared|relative"
     r"|trails?|lags?|behind|exceeds?|ahead|short of)\b"
 )
 _SIZE_ONLY = re.compile(r"\bin size\b|\bsize of the (?:gap|diff|change|slope)|\bdiffers? by #")
+_BESIDE = re.compile(r"(?:\w+\W+){0,2}(?:(?:is|=|:|by|of) )?(?:about )?#(?:\W+\w+){0,3}")
 _NAMES_VALUE = re.compile(
     rf".*(?:{QUANTITY.pattern}|\b(?:g[eo]t|gives?|says?|answer|result|obtain\w*)\b)(?=.*#)"
 )
-_SETTING = re.compile(r"(?<=#)(.*?)\b(?:per|each|every|at|when|after|of|on|for)\b.*")
+_SETTING = re.compile(r"(?<=#)(.*?)\b(?:per|each|every|at|when|after|of|on|for|from)\b.*")
 _NEEDS_QUESTION = re.compile(r"(?:^|\(|\bthe )lower\b|[=:] #$|\b(?:than|above|below) [a-z]\b")
 """Without the question, "lower" may be a limit, and nothing says which of A and B comes first."""
 
@@ -31,6 +32,14 @@ def directed(value: Q, sign: str, said: str, asked: Asked) -> Q:
     # "Rises to 0.6" gives where it ends, and not how far it moves.
     level = not (asked.signed or asked.way) and (asked.worded or asked.notation.quantity)
     if level and re.search(r"\b(?:to|at|after) (?:about )?#", said):
+        return value
+    if level and asked.quantity != "ratio":
+        said = "".join(_BESIDE.findall(without_names(said, asked)))
+    elif (
+        asked.quantity != "change"
+        and re.search(r"\bto #", said)
+        and asked.quantity in quantities(said)
+    ):
         return value
     if not (way := _way(said, asked)):
         if _hides_sign(sign, said, asked):
@@ -79,6 +88,8 @@ def _hides_sign(sign: str, said: str, asked: Asked) -> bool:
         return False
     if _SIZE_ONLY.search(said) or not asked.signed:
         return bool(_SIZE_ONLY.search(said))
+    if re.search(r"#[ ,]*(?:extra|additional)", said) and not re.search(r"\bby #", said):
+        return False
     if re.search(r"\bcosts\b.*#", said) and not asked.unit.sign:
         return True
     return not is_plain(

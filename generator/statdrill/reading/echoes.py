@@ -37,6 +37,7 @@ _TESTED = re.compile(
     r"|, p(?:[- ]?value)? ?= ?[\d.]+|, (?:not )?significant at (?:the )?\d+%(?: level)?)"
 )
 _POINTS = re.compile(r"(?<=\d) ?(?:(?:percentage|%)[- ](?:points?|pts?)|pp)\b")
+_ODDS_RATIO = re.compile(r"(^\D*?|(?=or ?=))\bor\b")
 _CHOOSE = re.compile(r"^(\d+) ?(?:choose|c) ?(\d+)(?= ?=)")
 _UNIT_IN_BRACKETS = re.compile(r"\(([a-z]+/[a-z]+)\)(?=/| per )")
 _AS_IT_RISES = re.compile(
@@ -58,7 +59,9 @@ _PER_ONE = re.compile(
 def without_echoes(text: str, asked: Asked) -> str:
     if quoted := _QUOTED.fullmatch(text):
         text = quoted[2]
-    text = text.replace("# of ", "number of ").removesuffix(" :)")
+    text = re.sub(r"(?:#|\bno\.) of ", "number of ", text).removesuffix(" :)")
+    text = _ODDS_RATIO.sub(r"\1odds ratio", text)
+    text = re.sub(r"\b(?:before|without) adjust\w*", "raw", text)
     text = _NOISE.sub("", _EXCLAIMED.sub("", text.rstrip(".,; ")))
     if "since" in asked.focus:
         text = re.sub(r"(?<=time) since\b", " after", text)
@@ -78,7 +81,7 @@ def without_echoes(text: str, asked: Asked) -> str:
     if asked.statistic or (not asked.worded and {"t", "f", "chi-square"} & set(quantities(text))):
         text = _TESTED.sub("", text)
     for name in {group[:-2] for group in asked.groups if group[-2:-1] == "_"}:
-        text = re.sub(rf"\b{name} ?(\d)\b(?!\.\d)", rf"{name}_\1", text)
+        text = re.sub(rf"\b(?:{name} ?|{name[0]}_?)(\d)\b(?!\.\d)", rf"{name}_\1", text)
         text = re.sub(r"\b([ab]ic)_?(\d)\b(?!\.\d)", rf"\1 {name}_\2", text)
     text = re.sub(r"\b[a-z]{3,}\b", lambda word: _as_group(word[0], asked), text)
     if asked.focus & {"first", "second"}:

@@ -61,7 +61,9 @@ def is_reversed(said: str, asked: Asked) -> bool:
         rf"{_VERSUS}|ratio of|times", said
     ):
         return False
-    alone = ours == [second] and not re.search(rf"(?:{_VERSUS}|times|from).*\b{second}\b", said)
+    alone = ours == [second] and not re.search(
+        rf"(?:{_VERSUS}|times|from|multiply).*\b{second}\b", said
+    )
     return alone or (ours[:1] == [second] and first in ours) or f"from {first}" in said
 
 

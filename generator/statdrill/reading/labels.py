@@ -24,6 +24,7 @@ from statdrill.reading.vocabulary import (
     stem,
     stems,
     without,
+    words,
 )
 
 _ANOTHER = "The words name something other than what was asked for. Check, and give just the value."
@@ -33,7 +34,7 @@ _HYPHENATED = re.compile(r"(?<=[a-z]{3})-(?=[a-z])|(?<=[a-z])-(?=[a-z]{3})|(?<=[
 _METHOD = re.compile(
     r"(?<![^=:])(?:"
     r"(?![^=:]*(?:\w \w|#))[^=:]*(?:[-+*/^]|exp)[^=:]*[\w)}] ?(?==)"  # odds/(1+odds) =
-    rf"|[^=:#]*(?:[+*] |\b(?:plus|times|over|sum|product)\b)[^=:#]*(?==| {YIELDS}| is #)"
+    rf"|[^=:#]*(?:[+*] |\b(?:plus|times|over|sum|product|total of)\b)[^=:#]*(?=[=:]| {YIELDS}| is #)"
     rf"| ?(?!cross|meet|turn)\w{{3,}}ing\b[^=:#]*(?= {YIELDS}| (?:i|we) g[eo]t|, ))"
     r"|^(?:same|unchanged|like|as)\b[^#]*,"
 )
@@ -69,7 +70,7 @@ _PLACED = re.compile(r"\b(?:at|when|after)\b[^#]*#")
 _EXPECTED = {
     **dict.fromkeys(("lower", "upper"), re.compile(r"(?<=#) times(?: the \w+)?$")),
     "count": re.compile(
-        r"^p\b|(?<=\()intercept|\b(?:incl\w*\.?|counting|with) (?:the |an )?intercept"
+        r"^p\b|(?<=\()intercept|\b(?:(?:if \w+ )?incl\w*\.?|counting|with) (?:the |an )?intercept"
     ),
     "coefficient": re.compile(
         r"\b(?:than|vs|from|to|with) (?:the )?(?:new )?(?:reference|baseline)"
@@ -126,17 +127,27 @@ def check_words(said: str, asked: Asked) -> None:
         raise AnotherQuantity("This may compare the two the other way round. Give just the value.")
 
 
+def _label(said: str) -> str:
+    """The words that say what the value is: the phrase before it, and those just after it."""
+    before, _, after = said.partition("#")
+    phrases = [each for each in before.split(",") if set(words(each)) - SMALL_TALK] or [""]
+    # In "we can fill the gap with 58" the gap is only mentioned.
+    subject = "" if re.match(r" ?(?:i|we|you) (?:can|need|have to)\b", phrases[-1]) else phrases[-1]
+    return subject + "#" + re.split(r"\b(?:of|after|from|past|than|to|with)\b", after)[0]
+
+
 def _names_another_quantity(name: str, asked: Asked) -> bool:
     # A predictor may be called a price gap.
     text = without(name, {*asked.groups, *(asked.subject if asked.quantity == "place" else ())})
-    if _ALTERED.search(text):
+    if _ALTERED.search(text) and not stems("besides") & stems(text) & asked.focus:
         return True
     unasked = stems(without(QUANTITY.sub("", text), SMALL_TALK)) - asked.focus
-    if "log" in unasked and asked.quantity != "linear predictor":
+    label = _label(text)
+    if "log" in unasked & stems(label) and asked.quantity != "linear predictor":
         return True
     if any(asks & asked.focus and rivals & unasked for asks, rivals in _CONTRASTS):
         return True
-    named = set(quantities(text))
+    named = set(quantities(label))
     if not asked.worded:
         return bool(named & asked.notation.never_called) and asked.notation.quantity not in named
     if asked.signed and (has_direction(text, asked) or re.search(r" - |\bby #", text)):

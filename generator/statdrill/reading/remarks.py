@@ -161,9 +161,9 @@ def _agreed(given: list[tuple[Clause, Quantity]]) -> Quantity:
     for clause, other in others:
         # "0.45 or 45%" is one answer in two forms, but "2, 2.2" is two answers.
         linked = clause.role in ("so", "reason") or words(clause.text)
-        worked = clause.role == "aside" and not (value.step and other.step)
+        worked = clause.role in ("aside", "or") and not (value.step and other.step)
         same_form = _FORM.findall(clause.text) == _FORM.findall(first.text)
-        if same_form and (clause.role == "or" or not (linked or worked or words(first.text))):
+        if same_form and not worked and (clause.role == "or" or not (linked or words(first.text))):
             raise Unreadable(ONE_ANSWER)
     # In "20% (0.2)" and "$800 (800)" the bare number is the same amount without its unit.
     bare = {each.value[0] / each.scale for _, each in given if each.scale != 1 and each.value}

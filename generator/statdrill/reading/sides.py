@@ -28,16 +28,21 @@ _LABEL = re.compile(r"(?![+|]|-(?![a-z]/\(2))[\w\u0302'^*·/+\-(){}|.,%$° ]*")
 _FORMULA = re.compile(r"(?!.*\w \w)")
 _ARITHMETIC = {"e", "exp", "ln", "log", "sqrt", "frac", "times", "over"}
 
-_WORD = r"(?!(?:e|x|exp|ln|log|log_e|sqrt|usd?|eur|gbp)\b(?![- ][a-z]{3}))[^\W\d][\w\u0302']*"
+_WORD = r"(?!(?:e|x|exp|ln|log|log_e|sqrt|usd?|eur|gbp)\b(?![- ][a-z]{3}| of))[^\W\d][\w\u0302']*"
 _LEAD = re.compile(
     rf"(?:(?:approx|ca|est)\. ?|\w+\(\) |{_WORD}(?: [-/+] (?=[a-z]{{3}})|[,.;!]? |[-/](?=[a-z]))"
     rf"|\([a-z ,-]{{3,}}\),? |% (?=[a-z])|, |[-+] (?=[a-z]{{3}})|~ ?)*"
 )
-_TAIL = re.compile(r"(?<=[\w.)}%])(?:[,.;]? (?:- )?\(?|-(?=fold)|\()(?=[a-z]{2}|a [a-z])")
+_TAIL = re.compile(r"(?<=[\w.)}%])(?:[,.;]? (?:- )?\(?|-(?=fold)|\()(?=[a-z]{2}|[ai] [a-z]|i')")
 _IN_WORDS = re.compile(
-    r"\d.* [a-z]{3,}.*\d|[a-z]{3} [-+*/] \d|\d(?: [a-z]+)* [-+*/] [a-z]{3}"
+    r"\d.* [a-z]{2,}.*\d|[a-z]{3} [-+*/] \d|\d(?: [a-z]+)* [-+*/] [a-z]{3}"
     r"|(?:logit|logistic|sigmoid|expit|exp\w*|log|root)(?: of | ?\()-?[\d.]+\)?$(?<!\))"
     r"|(?:logistic|sigmoid|expit|plogis|invlogit)\("
+)
+_AMONG_WORDS = re.compile(
+    r"(?<=[a-z]{2} )(?<!\d to )(?<!\d in )(?<!out of )(?<!times )(?<!over )"
+    r"(?<!\bln )(?<!log )(?<!exp )(?<!sqrt )(?<!and )"
+    r"(\d+(?:\.\d+)?)%?(?=$| (?!times|over|to |in |out )[a-z]{2})"
 )
 _TIMES = re.compile(r"^[x*] ?(?=[\d.]+$)|(?<=\d) ?[x*](?=$| [a-z]{2})")
 
@@ -58,7 +63,7 @@ def sides_of(text: str, asked: Asked) -> tuple[list[Amount], str]:
         result_follows = any(NUMBER.search(later) for later, _ in pieces[position:])
         if result_follows and not sides and _is_working(piece, asked):
             continue
-        lead, side, tail = _side(piece, asked)
+        lead, side, tail = _side(_without_givens(piece, asked), asked)
         before += lead
         after += f"{tail} {separator} " if tail else " = " * (not last and not after)
         sides.append(side)
@@ -75,9 +80,17 @@ def _is_working(text: str, asked: Asked) -> bool:
     if re.match(r"(?:then )?(?:times|add|subtract|multipl|divid)", text):
         return True
     rest = asked.unit.remove(text).text
-    unknowns = set(words(rest)) - _ARITHMETIC - {"x", "out", "of"}
+    unknowns = set(words(rest)) - _ARITHMETIC - {"x", "out", "of", "to", "in"}
     in_symbols = len(unknowns) > 1 or unknowns <= asked.notation.other_scales
     return bool(unknowns and (_IN_WORDS.search(rest) or (in_symbols and _FORMULA.match(rest))))
+
+
+def _without_givens(text: str, asked: Asked) -> str:
+    """Without the question's own numbers, where they stand among words beside a new one."""
+    if set(NUMBER.findall(text)) <= asked.numbers:
+        return text
+    rest = _AMONG_WORDS.sub(lambda found: "" if found[1] in asked.numbers else found[0], text)
+    return " ".join(rest.split())
 
 
 def _words_in(qualifier: re.Match[str]) -> str:

@@ -62,10 +62,10 @@ SMALL_TALK = LINKS | _listed(
 """Words that are known to leave the sign alone, and to pick out no option."""
 
 _HEDGES = _listed(
-    """or either maybe perhaps possibly probably might could may guess guessing unsure dunno idk
+    """or maybe perhaps possibly probably might could may guess guessing unsure dunno idk
     unless sorry oops wait nope wrong incorrect mistake typo ignore scratch scrap alternatively
     otherwise anything unlikely doubt doubtful impossible kidding ish somewhere depending uncertain
-    correction disregard nevermind"""
+    disregard nevermind"""
 )
 
 REASON = (
@@ -82,11 +82,8 @@ BOUND = re.compile(
     r"|\b(?:exceeds?|tops|beats|surpasses|misses) #|\b(?:nearly|almost) #|[<>≤≥≠±?]"
 )
 """In text where # stands for the value."""
-_ODDS_RATIO = re.compile(
-    r"(?:^|(?<=the )|(?<=an )|(?<=log ))or(?= ?[=:(#]| (?:is|of|for|comes|equals|lower|upper)\b)"
-)
 _RETRACTION = re.compile(
-    r"\?|\bi mean\b|\bno\b(?! \w)|(?:\bnot|n't|never) (?:\w+ )?"
+    r"\?|\bi mean\b|correction:|\bno\b(?! \w)|(?:\bnot|n't|never) (?:\w+ )?"
     r"(?:right|correct|(?:(?<=not )|(?<=n't ))it|true|final|certain|know|think|what|sure|confident"
     r"|hold|work|apply|(?:the|my) answer|-?\d+)\b"
 )
@@ -94,7 +91,7 @@ _RETRACTION = re.compile(
 
 def doubts(text: str) -> bool:
     """Whether words take the answer back, or leave room for another."""
-    return bool(set(words(_ODDS_RATIO.sub("", text))) & _HEDGES or _RETRACTION.search(text))
+    return bool(set(words(text)) & _HEDGES or _RETRACTION.search(text))
 
 
 UP = re.compile(
@@ -102,26 +99,30 @@ UP = re.compile(
     r"|(?<!follow.)up|adds?|improve[sd]?|climbs?|higher"
     r"|more(?! (?:short|low|small|cheap|light)\b)(?: expensive)?"
     r"|greater|larger|bigger|longer|taller|heavier|above"
-    r"|exceeds?|puts? on|ahead|jumps?|boosts?|dearer|later|positive|upwards?)\b"
+    r"|exceeds?|puts? on|ahead|buys|jumps?|boosts?|dearer|later|positive|upwards?)\b"
 )
 DOWN = re.compile(
     r"\b(?:decreas(?:e[sd]?|ing)|fall(?:s|ing)?|fell|drop(?:s|ped)?|declin(?:e[sd]?|ing)|down"
     r"|reduc(?:es?|tion)|reduced(?! model)|los(?:es?|t)|loss(?= of #)|(?<=# )loss|shrinks?"
     r"|less(?: expensive)?"
     r"|subtracts?|lower(?:s|ed)?|fewer|smaller|shorter|cheaper|lighter|below|negative"
-    r"|more (?:short|low|small|cheap|light)|short(?:fall)?|deficit"
+    r"|more (?:short|low|small|cheap|light)|short(?:fall)?|deficit|cuts?|beneath"
+    r"|(?:(?<=# )|(?<=# , ))under"
     r"|trails?|lags?|behind|younger|colder|dips?|knocks?|shaves?"
     r"|sooner|earlier|saves?|t(?:akes?|ook) (?:off|away)|downwards?)\b"
 )
 
-YIELDS = r"(?:gives?|makes|leaves|yields|to g[ei]t|to give|comes to|simplifies to|leads to)\b"
+YIELDS = (
+    r"(?:gives?|makes|leaves|yields|to g[ei]t|to give|comes to|simplifies to|leads to"
+    r"|(?:and )?(?:you|we) get)\b"
+)
 
 _END = r"(?:[- ](?:confidence|ci))?[- ](?:limit|bound|end(?:[- ]?point)?|cl|ci)"
 _QUANTITIES = {
     "lower": rf"(?:low|lower|bottom|left){_END}|(?:interval|ci) (?:starts|begins)"
     r"|(?<!# )(?<!is )lower(?= ?[=:]| is)|(?<=ci )lower"
     r"|lcl|(?:l[lb]?|low?|bottom)(?= ?[=:])",
-    "upper": rf"(?:upper|higher|high|top|right){_END}|(?:interval|ci) (?:ends|stops)"
+    "upper": rf"(?:upper|higher|high|top|right){_END}|(?:interval|ci) (?:ends|stops|tops)"
     r"|upper|ucl|(?:u[lb]?|hi(?:gh)?|top)(?= ?[=:])",
     "interval": r"(?:confidence )?interval|ci",
     "p-value": r"p[- ]?val(?:ue)?",
@@ -146,12 +147,12 @@ _QUANTITIES = {
     "precision": r"prec(?:ision)?|ppv|positive predictive value",
     "accuracy": r"accuracy|npv|f[pn]r|false[- ]\w+ rate|negative predictive value|prevalence",
     "count": r"how many|number of(?= (?:coef|param|col|pairs|contrast))",
-    "place": r"at (?:what|which)|meets?|meeting|cross(?:es|ing|over)?|intersect(?:s|ion)?|vertex"
+    "place": r"at (?:what|which)|meets?|meeting|cross(?:es|ing|over)?(?! the y)|intersect(?:s|ion)?|vertex"
     r"|turning|turns?(?! out)|peaks?",
-    "ratio": r"(?:(?:odds|rate|risk)[- ])?ratio|i?rr|or(?= ?[=:]| is| of)|^or"
-    r"|(?<!single )(?<!risk )factor"
-    r"|multipl(?:ier|ie[sd]|y|icative)|times|fold|relativity|relative risk",
-    "linear predictor": r"linear predictor|log (?:of the )?(?:mean|or|rr)"
+    "ratio": r"(?:(?:odds|rate|risk)[- ])?ratio|i?rr"
+    r"|factor(?= of| ?[=:#]| is)"
+    r"|multipl(?:ier|ie[sd]|y|icative)|doubles?|triples?|times|fold|relativity|relative risk",
+    "linear predictor": r"linear predictor|log (?:of the )?(?:mean|rr)"
     r"|log[- ]?odds|logit|eta|η\u0302?|lp",
     "term": r"terms?|contribut(?:es?|ion)",
     "difference": r"diff(?:erences?|ers?)?|gap|departure|contrast",
