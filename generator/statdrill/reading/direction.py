@@ -9,7 +9,6 @@ from statdrill.reading.groups import named_groups, without_names
 from statdrill.reading.units import is_unit
 from statdrill.reading.vocabulary import DOWN, QUANTITY, SMALL_TALK, UP, quantities, stem, words
 
-_UNSURE = "The direction is not clear from the words. Give just a number, with its sign."
 _TWICE_NEGATIVE = re.compile(
     r"\b(?:by|down) #|(?<!change )(?<!ence )\bof #|#[ ,]*(?:\w+er|less|more|below|above)\b"
 )
@@ -17,14 +16,23 @@ _BASELINE = re.compile(
     r"\b(?:than|from|above|below|under|vs|versus|against|compared|relative"
     r"|trails?|lags?|behind|exceeds?|ahead|short of)\b"
 )
-_SIZE_ONLY = re.compile(r"\bin size\b|\bsize of the (?:gap|diff|change|slope)|\bdiffers? by #")
+_MAY_BE_NEGATIVE = re.compile(
+    r"\bin size\b|\bsize of the (?:gap|diff|change|slope)|\bdiffers? by #"
+    r"|\b(?:worse|penalty|disadvantage|discount|apart|off)\b"
+)
 _BESIDE = re.compile(r"(?:\w+\W+){0,2}(?:(?:is|=|:|by|of) )?(?:about )?#(?:\W+\w+){0,3}")
 _NAMES_VALUE = re.compile(
-    rf".*(?:{QUANTITY.pattern}|\b(?:g[eo]t|gives?|says?|answer|result|obtain\w*)\b)(?=.*#)"
+    rf".*(?:{QUANTITY.pattern}(?:.*(?:[=:]| is))?|"
+    r"\b(?:g[eo]t|gives?|says?|answer|result|obtain\w*)\b)(?=.*#)"
 )
 _SETTING = re.compile(r"(?<=#)(.*?)\b(?:per|each|every|at|when|after|of|on|for|from)\b.*")
 _NEEDS_QUESTION = re.compile(r"(?:^|\(|\bthe )lower\b|[=:] #$|\b(?:than|above|below) [a-z]\b")
 """Without the question, "lower" may be a limit, and nothing says which of A and B comes first."""
+
+
+class UnclearDirection(Unreadable):
+    def __str__(self) -> str:
+        return "The direction is not clear from the words. Give just a number, with its sign."
 
 
 def directed(value: Q, sign: str, said: str, asked: Asked) -> Q:
@@ -43,10 +51,10 @@ def directed(value: Q, sign: str, said: str, asked: Asked) -> Q:
         return value
     if not (way := _way(said, asked)):
         if _hides_sign(sign, said, asked):
-            raise Unreadable(_UNSURE)
+            raise UnclearDirection
         return value
     if re.search(r"\bto #", said) or (not asked.worded and _NEEDS_QUESTION.search(said)):
-        raise Unreadable(_UNSURE)
+        raise UnclearDirection
     if asked.quantity == "ratio" or (not asked.worded and "# times" in said):
         # "1.2 times lower" may be 1.2 or its reciprocal.
         if (value > 1) == (way > 0) and re.search("times|factor|fold|ratio", said):
@@ -60,7 +68,7 @@ def directed(value: Q, sign: str, said: str, asked: Asked) -> Q:
         # "-7 (lower)" says one thing twice, but "falls by -7" may be a rise.
         if value < 0 and way < 0 and not _TWICE_NEGATIVE.search(said):
             return value
-    raise Unreadable(_UNSURE)
+    raise UnclearDirection
 
 
 def _falls_by(said: str, asked: Asked) -> bool:
@@ -71,13 +79,18 @@ def _falls_by(said: str, asked: Asked) -> bool:
 
 def check_direction(value: Q, remark: str, asked: Asked) -> None:
     """Refuse a remark that goes the other way from the value: `7, so B is lower`."""
+    text = without_names(remark, asked)
+    # It may compare the value with something else, or speak of two things.
+    with_another = " than " in text and not named_groups(remark, asked)
+    if with_another or (UP.search(text) and DOWN.search(text)):
+        return
     if (asked.signed and (asked.worded or asked.unit.percent)) or asked.quantity == "ratio":
         way = _way(remark, asked)
         # "7, so B is worse" may mean -7.
         if not way and value > 0 and asked.signed and asked.compared:
             way = -bool(named_groups(remark, asked))
         if way * (value if asked.signed else value - 1) < 0:
-            raise Unreadable(_UNSURE)
+            raise UnclearDirection
 
 
 def _hides_sign(sign: str, said: str, asked: Asked) -> bool:
@@ -86,15 +99,17 @@ def _hides_sign(sign: str, said: str, asked: Asked) -> bool:
         return True
     if sign in "+-" or (asked.worded and not asked.signed):
         return False
-    if _SIZE_ONLY.search(said) or not asked.signed:
-        return bool(_SIZE_ONLY.search(said))
-    if re.search(r"#[ ,]*(?:extra|additional)", said) and not re.search(r"\bby #", said):
-        return False
-    if re.search(r"\bcosts\b.*#", said) and not asked.unit.sign:
+    if _MAY_BE_NEGATIVE.search(said) or (
+        re.search(r"\bcosts\b.*#", said) and asked.unit.stated and not asked.unit.sign
+    ):
         return True
-    return not is_plain(
-        said if asked.worded else re.sub(r".*(?:[=:]| is) (?=.*#)", "", said), asked
+    if re.search(r"(?<!by )#[ ,]*(?:extra|additional)", said):
+        return False
+    # With no question, only the words can show that the value is a change.
+    change = asked.worded or re.search(
+        r"\bby #|\b(?:than|per|each)\b", f"{said} {asked.unit.stated}"
     )
+    return bool(change) and not is_plain(said, asked)
 
 
 def is_plain(said: str, asked: Asked) -> bool:
@@ -119,7 +134,7 @@ def _way(said: str, asked: Asked) -> int:
     # If A is 20% above B, then B is not 20% below A.
     one_way = "#" in said and (asked.unit.percent or not asked.signed)
     if (up and down) or two_things or (reverse and one_way):
-        raise Unreadable(_UNSURE)
+        raise UnclearDirection
     return (1 if up else -1) * (-1 if reverse else 1)
 
 
@@ -129,19 +144,19 @@ def _describes_baseline(said: str, asked: Asked) -> bool:
         return False
     if not asked.compared:
         if len(asked.groups) > 1:
-            raise Unreadable(_UNSURE)
+            raise UnclearDirection
         baseline = _BASELINE.search(said)
         if baseline and named_groups(said[baseline.end() :], asked):
-            raise Unreadable(_UNSURE)
+            raise UnclearDirection
         return False
     first, second = asked.compared
     if re.search(rf"\b{second} ?- ?{first}\b", said):
-        raise Unreadable(_UNSURE)
+        raise UnclearDirection
     baseline = _BASELINE.search(said)
     if baseline and (against := named_groups(said[baseline.end() :], asked)):
         return against[0] == first
     if re.search(rf"\b{second} to {first}\b", said):
         return False
     if len(set(named)) > 1 and not re.search(rf"\b{first} ?- ?{second}\b", said):
-        raise Unreadable(_UNSURE)
+        raise UnclearDirection
     return named[0] == second

@@ -26,7 +26,7 @@ _AS_BEFORE = (
     r"|no change|unaffected|not (?:changed|affected)(?: by [a-z]+)?"
     r"|[a-z ]*(?:n't|nt| not) (?:change|affect|touch|alter|matter|move)[a-z ]*"
 )
-_UNCHANGED = re.compile(rf"^(?:{_AS_BEFORE})[:,] |[-, (]+(?:{_AS_BEFORE})\)?$")
+_UNCHANGED = re.compile(rf"^(?:{_AS_BEFORE})[:,] |[-, (]+(?:{_AS_BEFORE})\)?$| as before\b")
 _LINK_SCALE = re.compile(r"(?<=\d) \(?(?:logits|on the (?:link|log|logit|log[- ]odds) scale)\)?$")
 _SHARE = re.compile(r"\b([tf][pn]) ?/ ?\(([tf][pn]) ?\+ ?([tf][pn])\)")
 _SHARES = {"tp fn": "sensitivity", "tn fp": "specificity", "tp fp": "precision"}
@@ -164,7 +164,7 @@ def _condition(asked: Asked) -> re.Pattern[str]:
         rf"(?:[- ]?(?!(?:is|are|at|the|it|and|for|has|we|to|or)\b){word}\b)?"
         rf"(?: per {word}|(?: of| \((?:hundred|thousand)s of) {word}\)?(?<=[s)]))?"
         rf"(?:[- ]old)?{_STEP}"
-        rf"(?! ?[-+*/^(] ?[\d.](?<! -\d))"
+        rf"(?! ?[-+*/^(] ?[\d.(](?<! -\d))"
         rf"|\b{value}(?<=%)(?= (?:confidence|ci|interval|limit|bound|lower [lbc]|upper))"
         rf"|^{value} ?{word}:(?= )"
         rf"|(?<=(?:low|upp)er ){value}(?<=%)(?= ?[=:])"

@@ -12,6 +12,7 @@ _NUMBER = r"(?<![a-wyz_\d])\d*\.?\d+"
 _TOKEN = re.compile(rf"{_NUMBER}|[^\W\d]\w*")
 _COMPARATIVE = re.compile(r"\b(higher|lower|more|less) (?!than|for|at|in|by)([a-z]+)")
 _DENIAL = re.compile(r"\b(?:no|not|none|nothing|little|\w+n't)\b")
+_WAYS = {"up", "down"}
 _WORKING = re.compile(r"[\d)] ?[=<>] ?-?[\d.]|exp\(")
 
 
@@ -30,6 +31,11 @@ def supports(remark: str, index: int, options: list[str]) -> bool:
         return index in best or all(
             _likeness(remark, option)[0] < len(_gist(option)) - 1 for option in options
         )
+    told = set(_gist(remark))
+    theirs = {word for option in options for word in _gist(option)}
+    own_words = len(told - _WAYS) > 1 and told & theirs <= _WAYS
+    if options and own_words and len(told & _WAYS) != 1:
+        return True
     if _contradicts(remark, f"{letter} {own}") or _has_other_number(remark, own, options):
         return False
     # One word in common with another option is chance, in a remark that is mostly about neither.
@@ -54,8 +60,7 @@ def _contradicts(remark: str, option: str) -> bool:
         return True
     if "both" in said - given and len(_numbers(option)) > 1:
         return True
-    ways = {"up", "down"}
-    return bool(said & ways and given & ways and not said & ways <= given)
+    return bool(said & _WAYS and given & _WAYS and not said & _WAYS <= given)
 
 
 def _has_other_number(remark: str, own: str, options: list[str]) -> bool:

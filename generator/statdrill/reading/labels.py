@@ -34,8 +34,9 @@ _HYPHENATED = re.compile(r"(?<=[a-z]{3})-(?=[a-z])|(?<=[a-z])-(?=[a-z]{3})|(?<=[
 _METHOD = re.compile(
     r"(?<![^=:])(?:"
     r"(?![^=:]*(?:\w \w|#))[^=:]*(?:[-+*/^]|exp)[^=:]*[\w)}] ?(?==)"  # odds/(1+odds) =
-    rf"|[^=:#]*(?:[+*] |\b(?:plus|times|over|sum|product|total of)\b)[^=:#]*(?=[=:]| {YIELDS}| is #)"
-    rf"| ?(?!cross|meet|turn)\w{{3,}}ing\b[^=:#]*(?= {YIELDS}| (?:i|we) g[eo]t|, ))"
+    r"|[^=:#]*(?:[+*] | / |\b(?:plus|times|over|sum|product|total of)\b|^multiply )[^=:#]*"
+    rf"(?=[=:]| {YIELDS}| is #)"
+    rf"| ?(?!cross|meet|turn)\w{{3,}}ing\b[^=:#]*(?= {YIELDS}| i g[eo]t|, ))"
     r"|^(?:same|unchanged|like|as)\b[^#]*,"
 )
 """Words that say how the value was reached, and so are not its name."""
@@ -62,8 +63,9 @@ _CONTRASTS = [
 ]
 """If a question has one of the first words, each of the second that it lacks is something else."""
 _ALTERED = re.compile(
-    r"\b(?:half|twice|double|inverse|reciprocal|opposite|root|log|no|except|but)(?: of)? #"
-    r"|#[ ,(]*(?:squared|max|min|if|but|except|without|excluding|besides|apart|late|before)\b"
+    r"\b(?:half|twice|double|inverse|reciprocal|opposite|complement"
+    r"|root|log|no|except|but)(?: of)? #"
+    r"|#[ ,(]*(?:squared|max|min|if(?! i\b)|but|except|without|excluding|besides|apart|late|before)\b"
     r"|\b(?:the other|another) (?:group|level|one|model)|than before|\bquestion #"
 )
 _PLACED = re.compile(r"\b(?:at|when|after)\b[^#]*#")
@@ -86,13 +88,17 @@ _RIVALS = {
     "count": re.compile(r"#[ ,]*(?:per|each)\b|#[ ,]*(?:plus|and|\+) (?:the|an) intercept"),
     "intercept": re.compile(r"^(?:b|beta|β)_?[1-9] ?[=:]"),
     "expected count": re.compile(r"#[ ,]*per\b"),
+    "linear predictor": re.compile(r"^(?:the )?(?:mean|expected) (?!log)"),
     "place": re.compile(r"^[yŷ] ?="),
     "change": re.compile(r"\brelative (?!to)|^\w+1 ?- ?\w+2"),
     "ratio": re.compile(r"(?:^|\w\w )/ #|\bdivid\w+ (?:\w+ )?by #"),
     "estimate": re.compile(r"^(?:the )?(?:estimate|(?:b|beta|β)_?\d?) ?(?:=|:|is|#)"),
 }
 """Words that are harmless in most answers, but not in these."""
-_MISSED = re.compile(r"\b(?:miss(?:es|ed)?|wrongly|incorrectly|falsely|misclass\w+|avoid\w*|no)\b")
+_MISSED = re.compile(
+    r"\b(?:miss(?:es|ed)?|wrongly|incorrectly|falsely|misclass\w+"
+    r"|avoid\w*|no(?! show))\b"
+)
 
 
 class AnotherQuantity(Unreadable):
@@ -112,7 +118,7 @@ def check_words(said: str, asked: Asked) -> None:
     name = _METHOD.sub("", _HYPHENATED.sub(" ", said))
     if (
         _names_another_quantity(name, asked)
-        or names_another_group(name if re.search(r"[+*]|plus", said) else said, asked)
+        or names_another_group(name if re.search(r"[+*]|plus|multiply", said) else said, asked)
         or _names_another_variable(name, asked)
         or _names_another_outcome(name, asked)
     ):
@@ -154,7 +160,8 @@ def _names_another_quantity(name: str, asked: Asked) -> bool:
         named.add(asked.quantity)
     if asked.quantity == "place" and _PLACED.search(text):
         named.add("place")
-    if named and not (named & asked.names and named <= asked.names | asked.mentioned | {"mean"}):
+    allowed = asked.names | asked.mentioned | {"mean", "expected count"}
+    if named and not (named & asked.names and named <= allowed):
         return True
     if asked.quantity == "count" and asked.way:
         whole = re.search(r"\b(?:total|altogether|in all)\b|\bhas #", text)

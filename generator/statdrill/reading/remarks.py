@@ -3,15 +3,14 @@
 import re
 from operator import attrgetter
 
-from statdrill.algebra.expression import Undefined
 from statdrill.algebra.numbers import ONE
 from statdrill.kinds.base import Unreadable
 from statdrill.reading.asked import Asked, asked_by
 from statdrill.reading.clauses import Clause, clauses_of
-from statdrill.reading.direction import check_direction, is_plain
+from statdrill.reading.direction import UnclearDirection, check_direction, is_plain
 from statdrill.reading.echoes import without_echoes
 from statdrill.reading.grammar import ONE_ANSWER
-from statdrill.reading.groups import named_groups
+from statdrill.reading.groups import has_direction, named_groups
 from statdrill.reading.labels import AnotherQuantity
 from statdrill.reading.line import in_x
 from statdrill.reading.prompt import Prompt
@@ -21,6 +20,8 @@ from statdrill.reading.vocabulary import YIELDS, doubts, quantities, without, wo
 
 _SETTING = re.compile(r"(?:at|when|after|if|for an?)\b\D*[\d.]+\D*")
 """What repeats the question has gone by now, so this is some other setting."""
+_OFFERS = re.compile(r"(?:\bis|'s|\bg[eo]t|\bbe) (?:about )?-?\.?\d")
+_ROUNDS = re.compile("about|rough|approx|round")
 _FORM = re.compile(r"[%$/:]|dollar")
 
 
@@ -33,90 +34,94 @@ def answer_in(text: str, prompt: Prompt) -> Quantity:
         text = in_x(text, prompt.variable, asked)
     clauses = clauses_of(without_echoes(text, asked), asked)
     values: dict[int, Quantity] = {}
-    refusals: dict[int, Exception] = {}
+    refusals: dict[int, Unreadable] = {}
     for index, clause in enumerate(clauses):
         if len(clauses) == 1 or NUMBER.search(clause.text):
             try:
                 values[index] = quantity(clause.text, asked, alone=not values)
-            except (Disagreement, Undefined):
+            except Disagreement:
                 raise
             except Unreadable as refusal:
                 refusals[index] = refusal
     if not values:
         raise next(iter(refusals.values()), Unreadable(asked.notation.advice))
 
-    main = _conclusion(clauses, values, asked)
+    start = _conclusion(clauses, values, asked)
+    main, answer = clauses[start], values[start]
+    offered = []
     for index, clause in enumerate(clauses):
-        if index == main:
-            continue
         if doubts(clause.text) or (index not in values and _unsettles(clause, asked)):
             raise Unreadable(ONE_ANSWER)
-        if index < main and index in refusals:
-            if not _leads_to(clause, clauses[main], values[main], asked):
+        if index in values:
+            if agree(values[index], answer) or not _is_beside(clause, index < start, asked):
+                offered.append((clause, values[index]))
+        elif index in refusals and index < start:
+            moved = asked.signed and has_direction(main.text, asked) and not main.role
+            if not _leads_to(clause, main, answer, asked, worked=moved):
                 raise refusals[index]
-        elif index in refusals:
-            _check_number(clause, refusals[index], clauses[main], values[main], asked)
-        if index not in values and not (index < main and index in refusals):
-            _check_way(clause, values[main], asked)
-    offered = [
-        (clauses[index], value)
-        for index, value in values.items()
-        if agree(value, values[main]) or not _is_beside(clauses[index], index < main, asked)
-    ]
+        elif index in refusals and not _explains(clause, refusals[index], main, answer, asked):
+            raise refusals[index]
+        elif not asked.notation.in_x and _named(clause, asked) <= asked.mentioned | {"change"}:
+            check_direction(answer.value[0], clause.text, asked)
     return _agreed(offered)
 
 
 def _conclusion(clauses: list[Clause], values: dict[int, Quantity], asked: Asked) -> int:
     """Which clause gives the answer: the first with a value, unless that is only a step."""
-    main = min(values)
+    start = min(values)
     for index, value in values.items():
-        restated = asked.quantity == "ratio" and "%" in clauses[index].text
-        steps = index > main and not restated and not _is_given(clauses[index], asked)
-        if steps and _leads_to(clauses[main], clauses[index], value, asked):
-            main = index
-    return main
+        step, result = clauses[start], clauses[index]
+        if index > start and not _is_beside(result, False, asked):
+            # What has the unit asked for is an answer, unless what follows says that it is one.
+            complete = asked.unit.remove(step.text).named and not _names(result, asked)
+            if not complete and _leads_to(step, result, value, asked):
+                start = index
+    return start
 
 
-def _leads_to(step: Clause, result: Clause, value: Quantity, asked: Asked) -> bool:
+def _leads_to(
+    step: Clause, result: Clause, value: Quantity, asked: Asked, *, worked: bool = False
+) -> bool:
     """Whether an earlier clause is working, as in `odds = 1.5, so p = 0.6`."""
-    if result.role not in ("", "so") or not (words(step.text) or "=" in step.text or step.role):
+    if result.role not in ("", "so") or _is_bare(step):
         return False
-    if _names(result.text, asked):
-        return not _names(step.text, asked) or (
-            len(NUMBER.findall(step.text)) > 1 and _feeds(step, result)
-        )
-    worked = result.role == "so" or _feeds(step, result) or re.search(YIELDS, result.text)
-    return bool(worked) and is_plain(value.said, asked) and not _names(step.text, asked)
+    numbers = NUMBER.findall(step.text)
+    feeds = numbers[-1] in NUMBER.findall(result.text.rpartition("=")[0])
+    if _names(result, asked):
+        return not _names(step, asked) or (feeds and len(numbers) > 1)
+    follows = worked or feeds or result.role == "so" or re.search(YIELDS, result.text)
+    return bool(follows) and (worked or is_plain(value.said, asked)) and not _names(step, asked)
 
 
-def _feeds(step: Clause, result: Clause) -> bool:
-    """Whether a calculation starts from the number that an earlier clause ends with."""
-    return NUMBER.findall(step.text)[-1] in NUMBER.findall(result.text.rpartition("=")[0])
+def _is_bare(clause: Clause) -> bool:
+    return not (words(clause.text) or "=" in clause.text or clause.role)
 
 
-def _names(text: str, asked: Asked) -> bool:
-    """Whether words say that they give the answer, its quantity, or its one group."""
-    named = set(quantities(without(text, asked.groups)))
-    if re.search(r"\b(?:answer|ans|total|altogether)\b", text):
+def _named(clause: Clause, asked: Asked) -> set[str]:
+    return set(quantities(without(clause.text, asked.groups)))
+
+
+def _names(clause: Clause, asked: Asked) -> bool:
+    """Whether a clause says that it gives the answer, its quantity, or its one group."""
+    named = _named(clause, asked)
+    if re.search(r"\b(?:answer|ans|total|altogether)\b", clause.text):
         return True
-    if named - {"mean"}:
-        return named <= asked.names | asked.mentioned and bool((named - {"mean"}) & asked.names)
-    return (len(asked.groups) == 1 and bool(named_groups(text, asked))) or asked.quantity in named
-
-
-def _is_given(clause: Clause, asked: Asked) -> bool:
-    """Whether a remark's numbers all come from the problem, and it does not offer them."""
-    given = set(NUMBER.findall(clause.text)) <= asked.numbers | {"0", "1"}
-    return given and len(words(clause.text)) > 2 and not _names(clause.text, asked)
+    if particular := named - {"mean"}:
+        return particular <= asked.names | asked.mentioned and bool(particular & asked.names)
+    own_group = len(asked.groups) == 1 and named_groups(clause.text, asked)
+    return bool(own_group) or asked.quantity in named
 
 
 def _is_beside(clause: Clause, earlier: bool, asked: Asked) -> bool:
     """Whether a clause's own value is plainly no second answer."""
-    if earlier or _is_given(clause, asked):
-        return not earlier or bool(words(clause.text) or "=" in clause.text or clause.role)
+    if earlier:
+        return not _is_bare(clause)
     if asked.quantity == "ratio" and "%" in clause.text and clause.role == "so":
         return True
-    return clause.role == "reason" and bool(words(clause.text)) and not _names(clause.text, asked)
+    given = set(NUMBER.findall(clause.text)) <= asked.numbers | {"0", "1"}
+    wordy = len(words(clause.text)) > (0 if clause.role == "reason" else 2)
+    given = given and not _OFFERS.search(clause.text)
+    return (given or clause.role == "reason") and wordy and not _names(clause, asked)
 
 
 def _unsettles(clause: Clause, asked: Asked) -> bool:
@@ -126,33 +131,23 @@ def _unsettles(clause: Clause, asked: Asked) -> bool:
     return clause.role == "or" or asked.unit.is_misstated(clause.text)
 
 
-def _check_number(
-    remark: Clause, refusal: Exception, main: Clause, answer: Quantity, asked: Asked
-) -> None:
-    """Refuse a later number that may be a second answer, or the answer under another name."""
+def _explains(
+    remark: Clause, refusal: Unreadable, main: Clause, answer: Quantity, asked: Asked
+) -> bool:
+    """Whether a later number is neither a second answer, nor the answer under another name."""
+    text, length = remark.text, len(words(remark.text))
+    numbers = NUMBER.findall(text)
     if isinstance(refusal, AnotherQuantity):
-        relabelled = NUMBER.findall(remark.text) == NUMBER.findall(main.text)[-1:]
-        if not relabelled and (
-            len(words(remark.text)) > 1
-            or quantities(remark.text)
-            or named_groups(remark.text, asked)
-        ):
-            return
-    elif remark.role == "reason" and words(remark.text):
-        return
-    elif (explained := asked.notation.is_explained_by(remark.text, answer.value)) is not None:
-        if explained or remark.role == "so" or len(words(remark.text)) > 3:
-            return
-    elif len(words(remark.text)) > 1 or re.search(r"[<>≤≥]|% [a-z]", remark.text):
-        return
-    raise refusal
-
-
-def _check_way(remark: Clause, answer: Quantity, asked: Asked) -> None:
-    # A reason may say that some other quantity is negative.
-    named = set(quantities(without(remark.text, asked.groups)))
-    if not asked.notation.in_x and named <= asked.mentioned | {"change"}:
-        check_direction(answer.value[0], remark.text, asked)
+        labelled = length > 1 or quantities(text) or named_groups(text, asked)
+        return bool(labelled) and numbers != NUMBER.findall(main.text)[-1:]
+    if remark.role == "reason" and length:
+        return True
+    if isinstance(refusal, UnclearDirection):
+        restated = asked.quantity == "ratio" and "%" in text
+        return restated or set(numbers) <= {*NUMBER.findall(main.text), *asked.numbers, "0", "1"}
+    if (explained := asked.notation.is_explained_by(text, answer.value)) is not None:
+        return explained or remark.role == "so" or length > 3
+    return length > 1 or bool(re.search(r"[<>≤≥]|% [a-z]|\d of \d", text))
 
 
 def _agreed(given: list[tuple[Clause, Quantity]]) -> Quantity:
@@ -160,10 +155,14 @@ def _agreed(given: list[tuple[Clause, Quantity]]) -> Quantity:
     (first, value), *others = given
     for clause, other in others:
         # "0.45 or 45%" is one answer in two forms, but "2, 2.2" is two answers.
-        linked = clause.role in ("so", "reason") or words(clause.text)
+        both = f"{first.text} {clause.text}"
+        one_value = other.value == value.value or not (value.step and other.step)
+        linked = clause.role in ("so", "reason") or (
+            words(both) and (one_value or _ROUNDS.search(both))
+        )
         worked = clause.role in ("aside", "or") and not (value.step and other.step)
         same_form = _FORM.findall(clause.text) == _FORM.findall(first.text)
-        if same_form and not worked and (clause.role == "or" or not (linked or words(first.text))):
+        if same_form and not worked and (clause.role == "or" or not linked):
             raise Unreadable(ONE_ANSWER)
     # In "20% (0.2)" and "$800 (800)" the bare number is the same amount without its unit.
     bare = {each.value[0] / each.scale for _, each in given if each.scale != 1 and each.value}

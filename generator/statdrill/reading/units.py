@@ -25,7 +25,8 @@ _SYNONYMS = [
         "decilitre deciliter dl", "knot kt kn", "newton n", "joule j", "watt w", "kilowatt kw",
         "wh watt_hour watt_hr w_h", "kwh kilowatt_hour kw_h kw_hr", "volt v", "kilopascal kpa",
         "mmhg mm_hg mm_of_mercury millimetres_of_mercury millimeters_of_mercury",
-        "degree deg ° °_c", "°c °_c c ° degree deg degree_c degrees_c deg_c celsius "
+        "degree deg ° °_c degree_c degrees_c",
+        "°c °_c c ° degree deg degree_c degrees_c deg_c celsius "
         "degree_celsius degrees_celsius", "fahrenheit °f",
         "thousand k grand 1000 1,000", "hundred 100", "dollar buck", "million m mn", "billion bn",
     )

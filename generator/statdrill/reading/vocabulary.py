@@ -83,7 +83,7 @@ BOUND = re.compile(
 )
 """In text where # stands for the value."""
 _RETRACTION = re.compile(
-    r"\?|\bi mean\b|correction:|\bno\b(?! \w)|(?:\bnot|n't|never) (?:\w+ )?"
+    r"\?|\bi mean\b|correction:|\bno\b(?![ -]\w)|(?:\bnot|n't|never) (?:\w+ )?"
     r"(?:right|correct|(?:(?<=not )|(?<=n't ))it|true|final|certain|know|think|what|sure|confident"
     r"|hold|work|apply|(?:the|my) answer|-?\d+)\b"
 )
@@ -114,7 +114,7 @@ DOWN = re.compile(
 
 YIELDS = (
     r"(?:gives?|makes|leaves|yields|to g[ei]t|to give|comes to|simplifies to|leads to"
-    r"|(?:and )?(?:you|we) get)\b"
+    r"|(?:and )?(?:you|we) get|and get)\b"
 )
 
 _END = r"(?:[- ](?:confidence|ci))?[- ](?:limit|bound|end(?:[- ]?point)?|cl|ci)"
@@ -151,7 +151,8 @@ _QUANTITIES = {
     r"|turning|turns?(?! out)|peaks?",
     "ratio": r"(?:(?:odds|rate|risk)[- ])?ratio|i?rr"
     r"|factor(?= of| ?[=:#]| is)"
-    r"|multipl(?:ier|ie[sd]|y|icative)|doubles?|triples?|times|fold|relativity|relative risk",
+    r"|multipl(?:ier|ie[sd]|y|icative)|doubles?|triples?"
+    r"|times|fold|relativity|relative risk",
     "linear predictor": r"linear predictor|log (?:of the )?(?:mean|rr)"
     r"|log[- ]?odds|logit|eta|η\u0302?|lp",
     "term": r"terms?|contribut(?:es?|ion)",
