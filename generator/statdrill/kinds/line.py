@@ -22,7 +22,7 @@ _PROBES = (ZERO, ONE, Q(-2719, 1009))
 class _LineNotation(Notation):
     in_x = True
     also_called = frozenset({"mean"})
-    # A line's question states no unit. Money is left out, since it may be in hundreds.
+    # For when the problem does not give the response's unit. Money may be in hundreds.
     usual_units = "points|days|minutes|hours|weeks|cm|kg|grams|mmhg|k?wh|newtons"
     advice = "Write a line with numbers and x only, such as 1.5 + 0.25x."
 

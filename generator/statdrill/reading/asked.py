@@ -7,7 +7,7 @@ from typing import NamedTuple
 from statdrill.kinds import kind_of
 from statdrill.kinds.notation import Notation
 from statdrill.reading.prompt import Prompt
-from statdrill.reading.scene import groups_in, numbers_in, predictors_in, scene_in
+from statdrill.reading.scene import Scene, groups_in, numbers_in, predictors_in, scene_in
 from statdrill.reading.spelling import plain
 from statdrill.reading.units import Unit, unit_of
 from statdrill.reading.vocabulary import (
@@ -52,14 +52,13 @@ class Asked(NamedTuple):
     """Of the predictor whose slope, term or value is asked for."""
     other_predictors: frozenset[str]
     """Of the rest of the problem's predictors, if there is a `subject`."""
-    response: frozenset[str]
+    scene: Scene
     outcome: frozenset[str]
     """Of what happens in the event whose probability or odds is asked for."""
     groups: tuple[str, ...]
     """The groups asked about. A numbered one is a single word: `model_2`."""
     other_groups: frozenset[str]
     """The rest of the problem's groups."""
-    reference: str
     compared: tuple[str, ...]
     """B and A, if the question is B minus A, B against A, or from A to B."""
     subtracted: frozenset[str]
@@ -100,7 +99,7 @@ def asked_by(prompt: Prompt) -> Asked:
 
     scene = scene_in(prompt.scene or ask)
     unit = unit_of(prompt.unit, notation, scene.period)
-    # A line's question states no unit. Money is left out, since it may be in hundreds.
+    # A line is in the response's unit. Money is left out, since it may be in hundreds.
     if notation.in_x and scene.response_unit and not prompt.unit:
         response = unit_of(scene.response_unit, notation)
         unit = unit if response.sign or response.percent else response
@@ -147,11 +146,10 @@ def asked_by(prompt: Prompt) -> Asked:
         ),
         subject,
         predictors - stems(request) - subject if subject else frozenset(),
-        scene.response,
+        scene,
         stems(event[1]) - LINKS if event else frozenset(),
         groups,
         (scene.groups - set(re.findall(r"\b[a-z]+", ask))).union(everyone) - set(groups),
-        scene.reference,
         compared,
         frozenset() if compared else _subtracted(whole),
         numbers_in(whole) | (frozenset() if numbers_in(sentence) else scene.numbers),

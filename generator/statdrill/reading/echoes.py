@@ -83,6 +83,8 @@ def without_echoes(text: str, asked: Asked) -> str:
     for name in {group[:-2] for group in asked.groups if group[-2:-1] == "_"}:
         text = re.sub(rf"\b(?:{name} ?|{name[0]}_?)(\d)\b(?!\.\d)", rf"{name}_\1", text)
         text = re.sub(r"\b([ab]ic)_?(\d)\b(?!\.\d)", rf"\1 {name}_\2", text)
+    if "model_2" in asked.groups:
+        text = re.sub(r"(?:smaller|simpler|reduced) model", "model_1", text)
     text = re.sub(r"\b[a-z]{3,}\b", lambda word: _as_group(word[0], asked), text)
     if asked.focus & {"first", "second"}:
         text = re.sub(

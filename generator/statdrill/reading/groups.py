@@ -37,12 +37,12 @@ def names_another_group(said: str, asked: Asked) -> bool:
     others = found & (rivals | asked.other_groups)
     if not asked.groups:
         # What is asked of no group in particular is true of the reference, or of several alike.
-        return len(others) == 1 and others != {asked.reference}
+        return len(others) == 1 and others != {asked.scene.reference}
     ours = found & set(asked.groups)
     numbered = {group[:-1] for group in asked.groups if group[-2:-1] == "_"}
     if others or any(word[:-1] in numbered for word in found - ours):
         return True
-    if found & {"reference", "baseline"} and asked.groups != (asked.reference,):
+    if found & {"reference", "baseline"} and asked.groups != (asked.scene.reference,):
         return not asked.compared or asked.quantity == "coefficient"
     if asked.compared and asked.quantity == "difference" and len(ours) == 1:
         return "difference" not in quantities(said) and not has_direction(said, asked)

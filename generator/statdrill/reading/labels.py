@@ -33,7 +33,7 @@ _ANOTHER = "The words name something other than what was asked for. Check, and g
 _HYPHENATED = re.compile(r"(?<=[a-z]{3})-(?=[a-z])|(?<=[a-z])-(?=[a-z]{3})|(?<=[a-z])_(?=[a-z])")
 _METHOD = re.compile(
     r"(?<![^=:])(?:"
-    r"(?![^=:]*(?:\w \w|#))[^=:]*(?:[-+*/^]|exp)[^=:]*[\w)}] ?(?==)"  # odds/(1+odds) =
+    r"(?![^=:]*(?:\w \w|#))[^=:]*(?:[-+*/^]|exp\b)[^=:]*[\w)}] ?(?==)"  # odds/(1+odds) =
     r"|[^=:#]*(?:[+*] | / |\b(?:plus|times|over|sum|product|total of)\b|^multiply )[^=:#]*"
     rf"(?=[=:]| {YIELDS}| is #)"
     rf"| ?(?!cross|meet|turn)\w{{3,}}ing\b[^=:#]*(?= {YIELDS}| i g[eo]t|, ))"
@@ -56,7 +56,7 @@ _CONTRASTS = [
         "refit refitted centred": "original old before uncentred uncentered",
         "predict predicted fitted": "observed actual",
         "geometric arithmetic": "geometric arithmetic median",
-        "residual": "numerator",
+        "residual": "numerator null",
         "columns": "estimable",
         "both": "reference other",
     }.items()
@@ -64,9 +64,10 @@ _CONTRASTS = [
 """If a question has one of the first words, each of the second that it lacks is something else."""
 _ALTERED = re.compile(
     r"\b(?:half|twice|double|inverse|reciprocal|opposite|complement"
-    r"|root|log|no|except|but)(?: of)? #"
-    r"|#[ ,(]*(?:squared|max|min|if(?! i\b)|but|except|without|excluding|besides|apart|late|before)\b"
-    r"|\b(?:the other|another) (?:group|level|one|model)|than before|\bquestion #"
+    r"|root|square|log|no|but)(?: of)? #"
+    r"|#[ ,(]*(?:squared|max|min|if(?! i\b)|but|without|excluding|besides|apart"
+    r"|late|before|ago|(?:and )?a half|at the start)\b"
+    r"|\b(?:the other|another) (?:group|level|one|model)|than before|\bexcept\b|\bquestion #"
 )
 _PLACED = re.compile(r"\b(?:at|when|after)\b[^#]*#")
 _EXPECTED = {
@@ -83,6 +84,7 @@ _EXPECTED = {
 }
 """Words that would name something else in most answers, but not in these."""
 _RIVALS = {
+    "df": re.compile(r"^n =|#[ ,]*(?:per|each)\b"),
     "odds": re.compile(r"\bagainst\b"),
     "probability": re.compile(r"^q ?="),
     "count": re.compile(r"#[ ,]*(?:per|each)\b|#[ ,]*(?:plus|and|\+) (?:the|an) intercept"),
@@ -111,7 +113,8 @@ def check_words(said: str, asked: Asked) -> None:
         said = expected.sub("", said)
     if doubts(said) or NEGATION.search(said) or BOUND.search(said):
         raise Unreadable(ONE_ANSWER)
-    rival = _RIVALS.get("estimate" if asked.inferred else asked.quantity)
+    asks = "df" if "freedom" in asked.unit.stated else asked.quantity
+    rival = _RIVALS.get("estimate" if asked.inferred else asks)
     function = _FUNCTION_OF.search(said)
     if (rival and rival.search(said)) or (function and quantities(function[1]) == [asked.quantity]):
         raise AnotherQuantity(_ANOTHER)
@@ -139,7 +142,9 @@ def _label(said: str) -> str:
     phrases = [each for each in before.split(",") if set(words(each)) - SMALL_TALK] or [""]
     # In "we can fill the gap with 58" the gap is only mentioned.
     subject = "" if re.match(r" ?(?:i|we|you) (?:can|need|have to)\b", phrases[-1]) else phrases[-1]
-    return subject + "#" + re.split(r"\b(?:of|after|from|past|than|to|with)\b", after)[0]
+    return (
+        subject + "#" + re.split(r"\b(?:of(?! freedom)|after|from|past|than|to|with)\b", after)[0]
+    )
 
 
 def _names_another_quantity(name: str, asked: Asked) -> bool:
@@ -178,7 +183,18 @@ def _names_another_variable(name: str, asked: Asked) -> bool:
     if label & asked.other_predictors and not label & asked.subject:
         return True
     if asked.quantity == "place":
-        return bool(label & asked.response) and not _PLACED.search(name)
+        return bool(label & asked.scene.response) and not _PLACED.search(name)
+    # In "the dose is 43.8" and "the new score is 4.2", the value is that of a variable itself.
+    if own := re.search(r"^(?:\w+ ){0,2}(\w+) (?:=|is) #$", name):
+        noun, response = stem(own[1]), asked.scene.response
+        if noun in response:
+            return (
+                asked.signed
+                and not has_direction(name, asked)
+                and not set(quantities(name)) & asked.names
+            )
+        if noun in asked.scene.variables - asked.subject - asked.counted and asked.quantity:
+            return not set(quantities(name)) & asked.names - {"mean"}
     # "wind speed = 0.9" gives the predictor's own value.
     return asked.quantity == "term" and " = " in name and asked.subject >= label > frozenset()
 
@@ -189,6 +205,17 @@ def _names_another_outcome(name: str, asked: Asked) -> bool:
         return False
     if _MISSED.search(name) and not stems(_MISSED.findall(name)[0]) & asked.focus:
         return True
+    if (among := re.search(r"# of (?:(?:the|all|those|actual\w*) )*(\w+)", name)) and len(
+        asked.scene.classes
+    ) == 2:
+        positive, negative = asked.scene.classes
+        shares = {
+            positive: "sensitivity",
+            negative: "specificity",
+            "flagged": "precision",
+            "predicted": "precision",
+        }
+        return shares.get(among[1], asked.quantity) != asked.quantity
     if "both" in asked.focus and re.search(r"\b(?:only|alone)\b(?! #)", name):
         return True
     event = " ".join("".join(found) for found in _EVENT.findall(name))

@@ -27,6 +27,10 @@ class Scene(NamedTuple):
     """The reference level that was named last, which after a refit is the new one."""
     predictors: frozenset[str]
     """Stems of those whose slope, coefficient or term is spoken of."""
+    variables: frozenset[str]
+    """Stems of the last word in the name of each thing that is measured."""
+    classes: tuple[str, ...]
+    """A classifier's positive and negative classes."""
     stems: frozenset[str]
     numbers: frozenset[str]
     response: frozenset[str]
@@ -56,6 +60,8 @@ def scene_in(printed: str) -> Scene:
         frozenset(groups),
         references[-1] if references else "",
         predictors - stems(" ".join(groups)),
+        stems(" ".join(re.findall(r"(\w+) \(in ", text))),
+        tuple(re.findall(r"\| predicted (\w+)[^|]*(?=\|)", text)),
         stems(text),
         numbers_in(text),
         stems(response[1]) if response else frozenset(),

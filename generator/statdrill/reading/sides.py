@@ -30,7 +30,8 @@ _ARITHMETIC = {"e", "exp", "ln", "log", "sqrt", "frac", "times", "over"}
 
 _WORD = r"(?!(?:e|x|exp|ln|log|log_e|sqrt|usd?|eur|gbp)\b(?![- ][a-z]{3}| of))[^\W\d][\w\u0302']*"
 _LEAD = re.compile(
-    rf"(?:(?:approx|ca|est)\. ?|for x |\w+\(\) |{_WORD}(?: [-/+] (?=[a-z]{{3}})|[,.;!]? |[-/](?=[a-z]))"
+    rf"(?:(?:approx|ca|est)\. ?|for x |\w+\(\) "
+    rf"|{_WORD}(?: [-/+] (?=[a-z]{{3}})|[,.;!]? |[-/](?=[a-z]))"
     rf"|\([a-z ,-]{{3,}}\),? |% (?=[a-z])|, |[-+] (?=[a-z]{{3}})|~ ?)*"
 )
 _TAIL = re.compile(r"(?<=[\w.)}%])(?:[,.;]? (?:- )?\(?|-(?=fold)|\()(?=[a-z]{2}|[ai] [a-z]|i')")

@@ -44,7 +44,7 @@ LINKS = _listed(
     is are was were be been being has have had do does did will would should must so thus therefore
     hence then here now which all both about approx approximately roughly around exactly circa ca
     overall altogether total average rounded including includes include included counting incl using
-    under according based given holding keeping controlling ceteris paribus respectively times fold
+    under according based given times fold
     over across within into out unit units also just still again whose who extra additional them
     likely you'd"""
 )
@@ -78,7 +78,7 @@ NEGATION = re.compile(
 )
 BOUND = re.compile(
     r"\bat (?:least|most|best|worst)\b"
-    r"|\b(?:than|under|over|above|below|up to|within|between|before) #"
+    r"|\b(?:than|under|over|above|below|up to|within|between|before|until) #"
     r"|\b(?:exceeds?|tops|beats|surpasses|misses) #|\b(?:nearly|almost) #|[<>≤≥≠±?]"
 )
 """In text where # stands for the value."""
@@ -130,11 +130,13 @@ _QUANTITIES = {
     "spread": r"sd|σ|sigma|mse|rmse|rss|sse|r2|r[- ]squared|corr(?:elation)?"
     r"|variance|margin|width|magnitude|absolute|abs"
     r"|deviance(?! \w*(?:drop|fall|crease|tion|change|ence))"
-    r"|residual(?! d)|m(?:ax|in)(?:imum)?(?= ?=)",
+    r"|residual(?! d)|m(?:ax|in)(?:imum)?(?= ?=)|auc|f1|error(?! variance)"
+    r"|second derivative|curvature|(?<!this )(?:cutoff|offset)(?= =| is #)",
+    "exposure": "exposure",
     "r": r"r(?= ?=)",
     "critical value": r"crit(?:ical)?(?: value)?",
     "df": r"degrees? of freedom|d\.?f|dof",
-    "aic": "aic",
+    "aic": "aic|akaike",
     "bic": "bic",
     "t": r"[tz](?:[- _]?(?:stat(?:istic)?|value|score|ratio|obs))?(?! ?[-+*/])",
     "f": r"f(?:[- _]?(?:stat(?:istic)?|value|ratio|obs))?(?!\(x)",
@@ -147,8 +149,8 @@ _QUANTITIES = {
     "precision": r"prec(?:ision)?|ppv|positive predictive value",
     "accuracy": r"accuracy|npv|f[pn]r|false[- ]\w+ rate|negative predictive value|prevalence",
     "count": r"how many|number of(?= (?:coef|param|col|pairs|contrast))",
-    "place": r"at (?:what|which)|meets?|meeting|cross(?:es|ing|over)?(?! the y)|intersect(?:s|ion)?|vertex"
-    r"|turning|turns?(?! out)|peaks?",
+    "place": r"at (?:what|which)|meets?|meeting|cross(?:es|ing|over)?(?! the y)"
+    r"|intersect(?:s|ion)?|vertex|turning|turns?(?! out)|peaks?",
     "ratio": r"(?:(?:odds|rate|risk)[- ])?ratio|i?rr"
     r"|factor(?= of| ?[=:#]| is)"
     r"|multipl(?:ier|ie[sd]|y|icative)|doubles?|triples?"
@@ -202,6 +204,6 @@ ALSO_CALLED = {
     "ratio": {"r"},
     "expected count": {"mean"},
     "mean": {"expected count"},
-    "": {"mean", "t"},
+    "": {"mean", "t", "exposure"},
 }
 """What else people call each quantity when a question asks for it."""
