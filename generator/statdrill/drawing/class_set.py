@@ -1,7 +1,6 @@
 """Deal every problem of a bank for every paper of a class, one recipe to a core."""
 
 from collections.abc import Callable, Iterator, Sequence
-from importlib import import_module
 from typing import Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -65,7 +64,4 @@ def class_sets(
         return ClassSet(issued, versions, dealer.notice())
 
     worthwhile = len(recipes) > 1 and (len(papers) + 10) * len(recipes) > _WORTH_SPREADING
-    if worthwhile:
-        # Once here, and not again in every worker.
-        import_module("statdrill.model.symbolic")
     return spread(deal, range(len(recipes)), worthwhile)
