@@ -106,7 +106,8 @@ def test_a_student_whose_extension_runs_gets_no_zero_and_no_solutions(hw):
 @pytest.mark.parametrize("why", ["deadline", "served"])
 def test_feedback_has_no_solutions_while_the_class_can_hand_in(hw, why):
     due(hw, "2999-01-01T00:00:00") if why == "deadline" else write_links(hw, "http://localhost")
-    assert "can still hand in" in hand_in(hw, ON_TIME)
+    said = hand_in(hw, ON_TIME)
+    assert "can still hand in" in said and "release solutions" in said
     assert not has_solutions(hw, "ann")
     run("adjust", hw, "release", "solutions")
     assert has_solutions(hw, "ann")

@@ -471,3 +471,13 @@ def test_a_coefficient_gets_no_reading_that_would_be_false(tmp_path, formula, an
 def test_a_level_need_not_be_a_name(tmp_path, level):
     problem = draw(bare(tmp_path, "y ~ x * g", "slope(x)", f'["{level}", "B"]'))
     assert problem.parts[0].ask.startswith(f"For {level},")
+
+
+def test_a_query_s_tolerance_gives_way_to_the_author_s_places(tmp_path):
+    (path := tmp_path / "odds.toml").write_text(
+        'title = "Odds"\nstories = "lines"\n'
+        'model = { formula = "y ~ group", levels = { group = ["A", "B"] }, link = "logit" }\n'
+        'coefficients = { intercept = -1, group = "0.3..1.5 by 0.1" }\n'
+        'parts.ratio = { answer = "odds_ratio(B, A)", places = 2 }\n'
+    )
+    assert {draw(path, seed=seed).parts[0].places for seed in range(10)} == {2}

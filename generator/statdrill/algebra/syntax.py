@@ -5,6 +5,7 @@ a grammar of its own, in `statdrill.reading`.
 """
 
 import ast
+import keyword
 import re
 import threading
 from functools import lru_cache, reduce
@@ -26,6 +27,7 @@ _RESPELLED = re.compile(r"""('[^']*'|"[^"]*")|[\^:−#]|\s+""")
 _IN_PYTHON = {"^": "**", ":": "@", "−": "-", "#": "?"}
 # In Python 3.11.5 to 3.11.7, two threads in `ast.parse` at once can raise SystemError.
 _PARSING = threading.Lock()
+_RESERVED = frozenset(keyword.kwlist) - {"and", "or", "not", "if", "else"}
 _NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
 
 
@@ -40,11 +42,10 @@ def parse(text: str) -> Expr:
             tree = ast.parse(source, mode="eval")
         return _convert(tree.body, source.encode(), 0)
     except (SyntaxError, ValueError, KeyError, RecursionError, MemoryError):
-        raise UserError(
-            f"cannot read the expression '{text[:80]}'. Use numbers, names, + - * / ^, "
-            "brackets and functions; write every product with *; and name nothing with a reserved "
-            "word, such as lambda or class."
-        ) from None
+        fix = "Use numbers, names, + - * / ^, brackets and functions; write every product with *."
+        if reserved := sorted(_RESERVED.intersection(re.findall(r"\w+", text))):
+            fix = f"'{reserved[0]}' is a reserved word. Use another name, such as {reserved[0]}_."
+        raise UserError(f"cannot read the expression '{text[:80]}'. {fix}") from None
 
 
 def word(text: str) -> Q:

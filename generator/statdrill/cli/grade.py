@@ -74,6 +74,11 @@ def print_results(graded: "Graded", changed: Sequence["Score"]) -> None:
     for each in absent:
         nothing.setdefault(_without_work(each), []).append(each)
     lines += [f"Nothing handed in, and {fate}: {_named(who)}." for fate, who in nothing.items()]
+    if graded.awaits_release:
+        lines.append(
+            "To close it and add the solutions to the feedback:"
+            f" statdrill adjust {argument(graded.folder)} release solutions"
+        )
     if graded.to_review:
         lines.append(
             f"To review: {graded.to_review}, listed in {results / 'review.csv'}."

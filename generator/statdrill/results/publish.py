@@ -13,6 +13,7 @@ from statdrill.parallel import Progress
 from statdrill.record.plan import MARKING_RULES
 from statdrill.record.staging import Staged, Staging
 from statdrill.record.store import Store
+from statdrill.record.terms import Account
 from statdrill.results import csv_rows, report, review
 from statdrill.results.copying import PossibleCopy
 from statdrill.results.gradebooks import Scores, gradebooks
@@ -52,6 +53,8 @@ class Graded(NamedTuple):
     possible_copies: int
     """How many students have several wrong answers that are another paper's keys."""
     notices: list[str]
+    awaits_release: bool
+    """Whether some feedback has no solutions, and the class is still open."""
     new: int
     """How many submissions came in since the last run."""
     repeated: int = 0
@@ -159,7 +162,8 @@ def write_results(store: Store, now: datetime, progress: Progress | None) -> Gra
         for each in summaries
     ]
     title, new = terms.settings.title, count - last.submissions
-    return Graded(store.folder, title, scores, len(waiting), len(copies), notices, new)
+    awaits = bool(early) and not terms.access(Account(), now).closed
+    return Graded(store.folder, title, scores, len(waiting), len(copies), notices, awaits, new)
 
 
 def _class_files(

@@ -113,6 +113,9 @@ class QueryPart:
         }
         own = {key: self._with_words(value, table.get(key, "")) for key, value in own.items()}
         without = self._without(own)
+        if own.get("places", table.get("places")) != table.get("places"):
+            # A query's tolerance suits only its own number of places.
+            table.pop("tolerance", None)
         if "options" in table:
             table["options"] = [self._option(option) for option in table["options"]]
             own.pop("answer")
@@ -188,9 +191,11 @@ class QueryPart:
 
     def _without(self, own: Mapping[str, Any]) -> list[str]:
         without: list[str] = own.get("without", [])
-        known = ["mistakes", "via", "work", "require", "plot", *library.catalogue()]
+        known = ["mistakes", "via", "work", "require", "plot"]
         for name in without:
-            if name not in known:
+            # A mistake that the query brings only in another shape may be named in every one.
+            if name not in known and name not in library.catalogue():
+                known += [*self.table.get("mistakes", ()), *self._eta_mistakes()]
                 raise UserError(f"without: there is no default '{name}'. {suggest(name, known)}")
         return without
 
