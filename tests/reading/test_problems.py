@@ -75,3 +75,36 @@ def test_a_bare_letter_needs_no_grammar():
     )
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert printed.split() == ["correct", "False"]
+
+
+@pytest.mark.parametrize(
+    ("stem", "left", "status"),
+    [
+        ("A logistic model.", "log(p/(1-p))", "read"),
+        ("A logistic model.", "ln(p̂ / (1 − p̂))", "read"),
+        ("A logistic model.", "log(odds)", "read"),
+        ("A logistic model.", "logit(p)", "read"),
+        ("A logistic model.", "odds", "unreadable"),
+        ("A GLM with a log link.", "log(μ)", "read"),
+        ("A linear model.", "log(odds)", "unreadable"),
+    ],
+)
+def test_a_line_may_be_given_on_the_scale_of_its_link(stem, left, status):
+    prompt = Prompt("line", ask="What is the linear predictor for B?", scene=stem)
+    assert read(f"{left} = -2.1+0.27x", prompt).status == status
+
+
+@pytest.mark.parametrize(
+    ("kind", "unit", "typed"),
+    [
+        ("number", "Wh per year", "−2.40 Wh per year"),
+        ("number", "hundreds of dollars", "8 hundreds of dollars"),
+        ("number", "%", "20.5%"),
+        ("probability", None, "28.9%"),
+        ("line", None, "y = 14 + 2x"),
+        ("choice", None, "b"),
+    ],
+)
+def test_the_short_path_agrees_with_the_grammar(kind, unit, typed):
+    prompt = Prompt(kind, unit)
+    assert read(typed, prompt) == read(f"answer: {typed}", prompt)

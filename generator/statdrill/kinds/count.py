@@ -20,8 +20,8 @@ class _CountNotation(Notation):
     other_scales = frozenset("jkn")
     nouns = (
         r"(?:(?:free|estimable|regression) )?(?:coef(?:f|ficient)?s?|param(?:eter)?s?|terms?"
-        rf"|estimates?|columns?|contrasts?|dumm(?:y|ies)(?: variables?)?|{FREEDOM})(?: in total)?"
-        "|betas|ways|(?:in )?total"
+        rf"|estimates?|columns?|contrasts?|dumm(?:y|ies)(?: variables?)?|{FREEDOM})"
+        "|betas|ways"
     )
     asides = (
         r"(?<=\d) (?:[a-z]+ ){1,2}(?=\+ \d.*= ?\d)|(?<=\+ \d) (?:[a-z]+ ){1,2}(?== ?\d)"  # in a sum

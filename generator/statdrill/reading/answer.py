@@ -1,5 +1,7 @@
 """Read what a learner typed. The key is never in sight, so no reply can leak it."""
 
+import re
+from string import ascii_lowercase
 from typing import Literal
 
 from statdrill.algebra.expression import Undefined
@@ -12,6 +14,8 @@ from statdrill.reading.spelling import plain
 
 MAX_LENGTH = 300
 """Characters in an answer, beyond those of the longest option."""
+_LIKE_A_LETTER = re.compile(r"(?:the|[\W_])*[a-z](?:model|[\W_])*", re.IGNORECASE)
+"""An option whose own text could be taken for a letter, such as `The B model`."""
 
 
 class Reading(Record, frozen=True):
@@ -53,17 +57,29 @@ def _plain(typed: str, prompt: Prompt) -> str:
 
 
 class _Reader:
-    """A `kinds.base.Reader`. The grammar is slow to import, so it waits until it is needed."""
+    """A `kinds.base.Reader`. The grammar is slow to import, so the commonest forms go without."""
 
     def __init__(self, prompt: Prompt) -> None:
         self.prompt = prompt
 
     def amount(self, text: str) -> tuple[Value, Q | None]:
+        kind, unit = kind_of(self.prompt), (self.prompt.unit or "").lower()
+        bare = text.removeprefix("y = ") if kind.notation.in_x else text.removesuffix(unit).rstrip()
+        if found := kind.read_quickly(bare):
+            return found[0], found[2]
+        if kind.notation.proportion and text[-1] == "%" and (found := kind.read_quickly(text[:-1])):
+            return (found[0][0] / 100,), found[2] and found[2] / 100
+
         import statdrill.reading.remarks as remarks
 
         return remarks.answer_in(text, self.prompt)[:2]
 
     def option(self, text: str) -> int:
+        options = self.prompt.options
+        letters = ascii_lowercase[: len(options) or None]
+        if len(text) == 1 and text in letters and not any(map(_LIKE_A_LETTER.fullmatch, options)):
+            return letters.index(text)
+
         import statdrill.reading.choice as choice
 
         return choice.position(text, self.prompt)

@@ -129,7 +129,7 @@ def asked_by(prompt: Prompt) -> Asked:
     ordered = quantity != "difference" or bool(compared) or " - " in whole
     signed = quantity in _SIGNED and ordered and not way and not _UNSIGNED.search(request)
     event = re.search(
-        r"(?:probability|odds) that (?:an? |the )?\w+ ([^?.,]*?)(?:[?.,]| is [\d.])", whole
+        r"(?:probability|odds) (?:that (?:an? |the )?\w+|of) ([^?.,]*?)(?:[?.,]| is [\d.])", whole
     )
     precision = plain(prompt.precision)
     return Asked(

@@ -12,6 +12,7 @@ from statdrill.kinds.choice import OPTION_KINDS
 from statdrill.problem import Value
 from statdrill.reading.gist import closest, supports
 from statdrill.reading.prompt import Prompt
+from statdrill.reading.remarks import answer_in
 from statdrill.reading.spelling import plain
 from statdrill.reading.vocabulary import REASON, SMALL_TALK
 
@@ -92,8 +93,6 @@ def _barest(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _value(text: str, prompt: Prompt) -> Value:
-    from statdrill.reading.remarks import answer_in  # slow to import, and a letter needs none
-
     for kind in OPTION_KINDS:
         try:
             return answer_in(text, replace(prompt, kind=kind, options=())).value

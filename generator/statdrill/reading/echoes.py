@@ -65,6 +65,7 @@ def without_echoes(text: str, asked: Asked) -> str:
     text = _NOISE.sub("", _EXCLAIMED.sub("", text.rstrip(".,; ")))
     if "since" in asked.focus:
         text = re.sub(r"(?<=time) since\b", " after", text)
+    text = re.sub(r"(?<![.\d])(\d+) and a half", r"\1.5", text)
     text = _UNIT_IN_BRACKETS.sub(r"\1", text)
     text = _SHARE.sub(_share_name, text)
     if asked.quantity not in ("change", "difference"):

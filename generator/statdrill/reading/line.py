@@ -5,11 +5,16 @@ from functools import lru_cache
 
 from statdrill.reading.asked import Asked
 from statdrill.reading.spelling import plain
-from statdrill.reading.vocabulary import LINKS
+from statdrill.reading.vocabulary import LINKS, stems
 
 _VALUE = r"(?: ?[=:] ?| is | of | )(?:[-+*/.\d() ]+= ?)?([-+]?[\d.]*\d(?:[,/]\d+)?)"
 _BOTH = re.compile(r"^\(a, ?b\) ?= ?\((-?[\d.]+), (-?[\d.]+)\)$")
 _DEFINES_X = re.compile(r"(?:,? (?:where|with) | \((?:where )?)x (?:is|in|=) [a-z ]+\)?\.?$")
+_LINK_WORDS = stems("logit logistic log link")
+_LINKED = re.compile(
+    r"\b(?:log|ln|logit)[- ]?[(\[{ ]+"
+    r"(?:p\u0302? ?/ ?\(1 ?- ?p\u0302?\)|odds|mean|(?:mu|μ|p|y)\u0302?)[)\]} ]*="
+)
 _INTERCEPT, _SLOPE = r"(?:y-)?intercept(?: \(?a\)?)?|b_?0", r"slope(?: \(?b\)?)?|gradient|b_?1"
 
 
@@ -21,6 +26,9 @@ def in_x(text: str, variable: tuple[str, ...], asked: Asked) -> str:
         text = re.sub(pair + r"(?=$|[,.;)] |[.)]$)", line, text)
     if asked.a_plus_bx:
         text = _BOTH.sub(r"\1 + \2*x", text)
+    # Under a link, only what is on the scale of the link can be a line.
+    if asked.stems & _LINK_WORDS:
+        text = _LINKED.sub("y =", text)
     text = _DEFINES_X.sub("", text)
     return _predictor(variable).sub("x", text) if variable else text
 

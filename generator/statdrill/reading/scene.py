@@ -14,8 +14,9 @@ _NO_GROUPS = {"estimate", "value", "poisson", "total"}
 _NO_PREDICTORS = stems("indicator interaction centred term")
 _REFERENCE = re.compile(r"reference level (?:of [a-z ]+ )?is (\w+)|with (\w+) as the reference")
 _PREDICTOR = re.compile(
-    r"\b(?:slope of [^?.]*? on|(?:slope|term|coefficient) (?:for|of)|when(?=[^?]* its term)) "
+    r"\b(?:slope of [^?.]*? on|(?:slope|term|coefficient) (?:for|of)) (?:change in )?"
     r"(.*?)(?: (?:for|in|by|is|contribute)\b|[?.;,]|$)"
+    r"|\bwhen ([^?.]*?) is [^?]* its term"
 )
 _RESPONSE = re.compile(r"\b(?:predicted|mean) ((?:[a-z]+ ){1,3})\(in ([^()]+)\)")
 _PERIOD = re.compile(r"\b(?:(hour|dai|week|month|year)ly|annual) (\w+)")
@@ -54,7 +55,7 @@ def scene_in(printed: str) -> Scene:
     periods = [
         (period or "year").replace("dai", "day")
         for period, noun in _PERIOD.findall(text)
-        if re.search(rf"(?:predicted|mean) (?:\w+ )?{noun}", text)
+        if re.search(rf"(?:predicted|mean) (?!of )(?:\w+ )?{noun}", text)
     ]
     return Scene(
         frozenset(groups),
@@ -78,7 +79,7 @@ def groups_in(text: str) -> tuple[str, ...]:
 
 def predictors_in(text: str) -> frozenset[str]:
     """Stems of the predictors whose slope, coefficient or term plain text speaks of."""
-    return stems(" ".join(_PREDICTOR.findall(text))) - LINKS - _NO_PREDICTORS
+    return stems(" ".join(map("".join, _PREDICTOR.findall(text)))) - LINKS - _NO_PREDICTORS
 
 
 def numbers_in(text: str) -> frozenset[str]:

@@ -57,7 +57,7 @@ SMALL_TALK = LINKS | _listed(
     simply right correct seems looks like turns turned becomes stays remains same unchanged new net
     fitted model line group go going pick picked choose chose select option choice letter statement
     true best honestly basically actually gonna im id ill only some such once left remaining worth
-    significant gotta sounds surely obviously joint read put accounts costs"""
+    significant gotta sounds surely obviously joint read put accounts always costs"""
 )
 """Words that are known to leave the sign alone, and to pick out no option."""
 
@@ -114,7 +114,7 @@ DOWN = re.compile(
 
 YIELDS = (
     r"(?:gives?|makes|leaves|yields|to g[ei]t|to give|comes to|simplifies to|leads to"
-    r"|(?:and )?(?:you|we) get|and get)\b"
+    r"|(?:and )?(?:you|we) get|(?:and |(?<=and ))get)\b"
 )
 
 _END = r"(?:[- ](?:confidence|ci))?[- ](?:limit|bound|end(?:[- ]?point)?|cl|ci)"
@@ -144,8 +144,8 @@ _QUANTITIES = {
     r"|(?:drop|change|difference) (?:in|of|between) (?:the )?deviances?"
     r"|deviance (?:drop|fall|decrease|reduction|change|difference)s?",
     "statistic": r"stat(?:istic)?",
-    "sensitivity": r"sens(?:itiv(?:e|ity))?|recall|tpr|true[- ]positive rate",
-    "specificity": r"spec(?:ific(?:ity)?)?|tnr|true[- ]negative rate",
+    "sensitivity": r"sens(?:itiv(?:e|ity))?|recall|tpr|tp rate|true[- ]positive rate",
+    "specificity": r"spec(?:ific(?:ity)?)?|tnr|tn rate|true[- ]negative rate",
     "precision": r"prec(?:ision)?|ppv|positive predictive value",
     "accuracy": r"accuracy|npv|f[pn]r|false[- ]\w+ rate|negative predictive value|prevalence",
     "count": r"how many|number of(?= (?:coef|param|col|pairs|contrast))",
