@@ -2,6 +2,7 @@
 
 import json
 import re
+from html import unescape
 
 import pytest
 
@@ -69,6 +70,15 @@ def test_the_live_reading_needs_no_problem(site):
     assert live_reading(client, "((", kind="line").json["status"] == "unreadable"
     assert live_reading(client, "1", kind="key").status_code == 400
     assert client.post("/read", data={"typed": "1", "prompt": "{"}).status_code == 400
+
+
+def test_the_page_gives_the_live_reading_the_whole_problem(site):
+    client = site()
+    page = client.get("/", follow_redirects=True).text
+    prompts = [json.loads(unescape(each)) for each in re.findall('data-prompt="(.*?)"', page)]
+    assert len(prompts) > 1
+    assert all(other["ask"] in prompt["scene"] for prompt in prompts for other in prompts)
+    assert live_reading(client, "I get 3/4", **prompts[0]).json["status"] == "read"
 
 
 def test_the_live_reading_knows_every_spelling_of_the_predictor(site):

@@ -39,7 +39,7 @@ def clauses_of(text: str, asked: Asked) -> list[Clause]:
     clauses: list[Clause] = []
     for written in _cut(text, asked):
         inner = re.sub(r"^(?:[,; ]|\.(?!\d))+", "", written).rstrip(",;. ")
-        if clauses and inner[:1] == ":":
+        if clauses and inner[:1] == ":" and NUMBER.search(clauses[-1].text):
             inner = "so" + inner[1:]
         inner = inner.removeprefix("-- ").removeprefix("- ") if clauses else written
         aside = bool(clauses) and inner.startswith("(") and inner.endswith(")")

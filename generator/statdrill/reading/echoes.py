@@ -18,10 +18,12 @@ _NOISE = re.compile(
     r"|sig(?:nificant|\.)? fig(?:ure)?s?)|the nearest \w+(?: number)?)\)?(?=$|[,.;])"
     r"| on (?:the|a) (?:scale from )?0(?: to |-)1(?: scale)?"
     r"|(?<=\bthe) 2(?= (?:[a-z]+ )?[a-z]+s\b)(?=.*\d)|(?<=\bthis) 1\b(?![.,]\d)(?=.*\d)"
+    r"|(?:(?<=first)|(?<=second)) 1(?= [a-z].*\d)|(?<=significant) at (?:the )?\d+%(?: level)?"
     r"|\bonly (?=[-$.]?\d)| for (?:all|every|any|both) (?:the )?[a-z]+$"
 )
 _AS_BEFORE = (
-    r"(?:just |(?:the )?same )?(?:as|like) (?:before|(?:in )?the (?:original|old)(?: [a-z]+)?)"
+    r"(?:just |(?:the )?same )?(?:as|like|identical to) "
+    r"(?:before|(?:in )?the (?:original|old)(?: [a-z]+)?)"
     r"|like the others?(?: [a-z]+)?|either way|no matter(?: [a-z]+){1,4}"
     r"|no change|unaffected|not (?:changed|affected)(?: by [a-z]+)?"
     r"|[a-z ]*(?:n't|nt| not) (?:change|affect|touch|alter|matter|move)[a-z ]*"
@@ -34,7 +36,7 @@ _SHARES = {"tp fn": "sensitivity", "tn fp": "specificity", "tp fp": "precision"}
 _EXCLAIMED = re.compile(r"(?:(?<=[a-z%)])|(?<=\.\d)|(?<=\.\d\d)|(?<=\.\d{3}))!+$")
 _TESTED = re.compile(
     r"(?<=\d)(?:,? (?:on|with) \d+(?:(?:,| and) ?\d+)? (?:df|degrees of freedom)| ?[<>] ?-?[\d.]+"
-    r"|, p(?:[- ]?value)? ?= ?[\d.]+|, (?:not )?significant at (?:the )?\d+%(?: level)?)"
+    r"|, p(?:[- ]?value)? ?= ?[\d.]+)"
 )
 _POINTS = re.compile(r"(?<=\d) ?(?:(?:percentage|%)[- ](?:points?|pts?)|pp)\b")
 _ODDS_RATIO = re.compile(r"(^\D*?|(?=or ?=))\bor\b")

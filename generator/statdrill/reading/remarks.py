@@ -74,7 +74,8 @@ def _conclusion(clauses: list[Clause], values: dict[int, Quantity], asked: Asked
         if index > start and not _is_beside(result, False, asked):
             # What has the unit asked for is an answer, unless what follows says that it is one.
             complete = asked.unit.remove(step.text).named and not _names(result, asked)
-            if not complete and _leads_to(step, result, value, asked):
+            percent = asked.unit.percent and "%" in result.text and "%" not in step.text
+            if not complete and _leads_to(step, result, value, asked, worked=percent):
                 start = index
     return start
 
@@ -105,6 +106,8 @@ def _names(clause: Clause, asked: Asked) -> bool:
     """Whether a clause says that it gives the answer, its quantity, or its one group."""
     named = _named(clause, asked)
     if re.search(r"\b(?:answer|ans|total|altogether)\b", clause.text):
+        return True
+    if asked.quantity == "place" and clause.text.startswith("x ="):
         return True
     if particular := named - {"mean"}:
         return particular <= asked.names | asked.mentioned and bool(particular & asked.names)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 _WORD = re.compile(r"[^\W\d][\w\u0302]*(?:'[a-z]+)?")
 _SAME = {
@@ -22,6 +23,7 @@ def without(text: str, unwanted: Collection[str]) -> str:
     return _WORD.sub(lambda word: "" if word[0] in unwanted else word[0], text)
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """Enough of a word to match its other forms: `readmitted` and `readmission`."""
     word = _SAME.get(word, word)
