@@ -6,7 +6,7 @@ import sys
 
 from click.testing import CliRunner
 
-from statdrill.cli import statdrill
+from statdrill.cli.commands import statdrill
 
 
 def run(*arguments):

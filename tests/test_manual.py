@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from helpers import ok, rows, run, write
-from statdrill.cli import statdrill
+from statdrill.cli.commands import statdrill
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -76,6 +76,6 @@ def test_each_commands_help_has_an_example(name):
 
 
 def test_help_loads_nothing_heavy():
-    probe = "import sys, statdrill.cli; print(*sys.modules)"
+    probe = "import sys, statdrill.cli.commands; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
     assert not {"sympy", "numpy", "jinja2", "flask", "gmpy2", "msgspec"} & set(loaded)

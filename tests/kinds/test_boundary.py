@@ -75,7 +75,7 @@ def test_no_page_tests_a_kind():
 
 def test_the_grammar_is_not_imported_until_an_answer_needs_it():
     code = (
-        "import sys, statdrill.cli, statdrill.api, statdrill.web.site;"
+        "import sys, statdrill.cli.commands, statdrill.api, statdrill.web.site;"
         "statdrill = sys.modules['statdrill']; statdrill.check('2.5', 2.5);"
         "print('statdrill.reading.grammar' in sys.modules); statdrill.check('5/2', 2.5);"
         "print('statdrill.reading.grammar' in sys.modules)"

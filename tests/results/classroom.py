@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from statdrill.algebra.numbers import Q, fixed
 from statdrill.assignment.assignment import Assignment
-from statdrill.cli import statdrill
+from statdrill.cli.commands import statdrill
 from statdrill.edits import Edit
 from statdrill.problem import labelled
 from statdrill.record.store import Store

@@ -148,7 +148,7 @@ def test_grading_reads_the_stored_problems_without_sympy_or_numpy(hw):
     enrol(hw, "eve,Eve,eve@example.edu")
     (hw.parent / "bank.toml").unlink()
     script = (
-        "import sys; from statdrill.cli import statdrill;"
+        "import sys; from statdrill.cli.commands import statdrill;"
         "statdrill(sys.argv[1:], standalone_mode=False);"
         "assert not {'sympy', 'numpy'} & sys.modules.keys()"
     )
