@@ -2,26 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from typing import AnyStr
 
 from statdrill.errors import UserError
 from statdrill.problem import Problem
 from statdrill.render import html, phrases
 from statdrill.render.markup import CODE_OR_MATH
 
-_START = r"(?<![\w.{^])"
+_FIRST = r"(?<![\w.{^].)"
+"""The character just matched starts a number. A search is far quicker with that character first."""
 _ANYWHERE = {
     r"[-+−] ?[-−] ?[\d.]+|[-+−] \+ ?[\d.]+": "two signs meet. Use the filter `signed` or `bracket`",
-    _START + r"[-−]0(\.0+)?(?![\w.])": "zero has a minus sign",
+    rf"[-−]{_FIRST}0(\.0+)?(?![\w.])": "zero has a minus sign",
     r"[1-9]0*\.\d{10,}|\.0*[1-9]\d{9,}": "a number has too many digits. Round it",
     r"<[A-Za-z_]\w*>": "this is not a name from [shape], [text] or `each`",
 }
 _IN_MATH = {
-    _START + r"[01] ?[xz]\b": "a coefficient of 0 or 1 is printed. Use {{ equation }}, or avoid it",
+    rf"[01]{_FIRST} ?[xz]\b": "a coefficient of 0 or 1 is printed. Use {{ equation }}, or avoid it",
 }
 _IN_WORDS = {
     r"\\[()\[\]]|\\[A-Za-z]{2,}": r"LaTeX stands outside math. Put it between \( and \)",
     r"\$[A-Za-z][^$\s]*( ?[-+=<>] ?[^$\s]+)*\$(?!\d)": r"dollar signs make no math. Use \( and \)",
-    r"(?<![\w{])\{ ?[A-Za-z_]\w* ?\}|\{\{|\}\}": "braces show through. Write a name as {{ name }}",
+    r"\{(?<![\w{].) ?[A-Za-z_]\w* ?\}|\{\{|\}\}": "braces show through. Write a name as {{ name }}",
     r"\b[a-z]\w*_\w+_\w+": "a name from the template shows through",
 }
 
@@ -35,7 +37,7 @@ _RULER = re.compile(r"^[-|: ]+$", re.M)
 _NUMBER = re.compile(r"[-−]?\d[\d.]*")
 _ALIKE = bytes.maketrans(b"3456789", b"2222222")
 """The rules tell only 0 and 1 from other digits."""
-_ONE = re.compile(r"(?<![\w.])(?<!and )(?<!or )(?<!to )1 ([a-z]+s)\b")
+_ONE = re.compile(r"1(?<![\w.]1)(?<!and 1)(?<!or 1)(?<!to 1) ([a-z]+s)\b")
 
 
 class Proofreader:
@@ -44,20 +46,24 @@ class Proofreader:
     def __init__(self, units: set[str]) -> None:
         self.plurals = {word for unit in units for word in unit.split()[:1]}
         self.wordings: set[str] = set()
-        self.paragraphs: set[str] = set()
+        self.texts: set[bytes] = set()
+        self.paragraphs: set[bytes] = set()
 
     def blemishes(self, problem: Problem) -> Iterator[tuple[str, str, str]]:
         """Each blemish's place, what is wrong, and the text at fault."""
         plurals = self.plurals | {part.unit.split()[0] for part in problem.parts if part.unit}
         for place, text in phrases.texts(problem):
+            alike = text.encode().translate(_ALIKE)
+            if not _is_new(self.texts, alike):
+                continue
             if _is_new(self.wordings, _NUMBER.sub("0", text)):
                 yield from ((place, *each) for each in _unprintable(text))
-            for paragraph in text.split("\n\n"):
-                if _is_new(self.paragraphs, paragraph.encode().translate(_ALIKE).decode()):
+            for paragraph, like in zip(text.split("\n\n"), alike.split(b"\n\n"), strict=True):
+                if _is_new(self.paragraphs, like):
                     yield from ((place, *each) for each in _blemishes(paragraph, plurals))
 
 
-def _is_new(seen: set[str], text: str) -> bool:
+def _is_new(seen: set[AnyStr], text: AnyStr) -> bool:
     new = text not in seen
     seen.add(text)
     return new

@@ -7,7 +7,7 @@ from statdrill.authoring.fields import as_list
 from statdrill.drawing.family import Family
 from statdrill.drawing.question import Question
 from statdrill.errors import UserError
-from statdrill.model.symbolic import is_zero
+from statdrill.model.simplify import is_zero
 
 
 def unproved(family: Family, questions: Sequence[Question]) -> Iterator[str]:

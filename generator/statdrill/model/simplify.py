@@ -33,6 +33,15 @@ def derivative(expr: Expr, x: str) -> Expr:
     return symbolic.derivative(expr, x)
 
 
+def is_zero(expr: Expr) -> bool:
+    """Whether it can be shown to be 0 for all numbers."""
+    if is_plain(expr):
+        return not polynomial(expr)
+    from statdrill.model import symbolic
+
+    return symbolic.is_zero(expr)
+
+
 def is_line(expr: Expr, x: str) -> bool:
     if polynomial(expr).is_line(x):
         return True
