@@ -25,8 +25,11 @@ def text(words: str) -> str:
 
 def symbol(name: str, symbols: Mapping[str, str]) -> str:
     """The declared symbol; failing that `b2` is b₂, and a longer name is set as words."""
-    if name in symbols:
-        return symbols[name]
+    return symbols[name] if name in symbols else _usual_symbol(name)
+
+
+@lru_cache(maxsize=1024)
+def _usual_symbol(name: str) -> str:
     if short := re.fullmatch(r"([A-Za-z])(\d*)", name):
         return f"{short[1]}_{{{short[2]}}}" if short[2] else name
     return text(re.sub(r"[_.]", " ", name))

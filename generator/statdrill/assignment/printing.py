@@ -1,6 +1,7 @@
 """Write an assignment's handouts, solutions, keys and answer sheet from its stored problems."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 
 from statdrill.assignment import key_tables
 from statdrill.errors import located
@@ -18,7 +19,7 @@ PRINT_RUN = "instructor/print.pdf"
 MARKING_KEY = "instructor/key.pdf"
 _KEY_PAGES = "key-pages"
 """Staged only to be joined into `MARKING_KEY`."""
-_BATCH, _PDF_BATCH = 15, 3
+_BATCH, _PDF_BATCH = 6, 1
 
 
 def _pdf(paper: Paper, solution: bool) -> bytes:
@@ -78,7 +79,10 @@ def stage(store: Store, staging: Staging, progress: Progress | None, handouts: b
     key, done = [csv_text([key_tables.KEY_COLUMNS])], 0
     size = _PDF_BATCH if pdf else _BATCH
     packed = (list(map(store.packed, batch)) for batch in batches(list(stems), size))
-    for count, more, rows in spread(write, packed, len(stems) > 2 * size):
+    # The first batch is done here, so that the workers start with the pages compiled and the
+    # formulas laid out. Typst must stay out of this process.
+    first = [] if pdf else map(write, islice(packed, 1))
+    for count, more, rows in chain(first, spread(write, packed, len(stems) > 3 * size)):
         files += more
         key.append(rows)
         done += count

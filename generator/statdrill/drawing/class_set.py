@@ -1,6 +1,7 @@
 """Deal every problem of a bank for every paper of a class, one recipe to a core."""
 
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from typing import Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from statdrill.render import html
 
 T = TypeVar("T")
 _WORTH_SPREADING = 60
+_LONG_BANK = 8
 
 
 class ClassSet(NamedTuple, Generic[T]):
@@ -64,4 +66,7 @@ def class_sets(
         return ClassSet(issued, versions, dealer.notice())
 
     worthwhile = len(recipes) > 1 and (len(papers) + 10) * len(recipes) > _WORTH_SPREADING
+    if worthwhile and len(recipes) >= _LONG_BANK:
+        # Every worker would come to need sympy, so it is imported once for them all.
+        import_module("statdrill.model.symbolic")
     return spread(deal, range(len(recipes)), worthwhile)

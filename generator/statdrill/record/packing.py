@@ -1,5 +1,6 @@
 """Problems and papers as compressed bytes, the form in which they are stored."""
 
+import threading
 from typing import NamedTuple
 
 import zstandard
@@ -12,13 +13,24 @@ from statdrill.settings import Settings
 from statdrill.student import Student
 
 
+class _Zstandard(threading.local):
+    """Setting these up takes as long as using them, and threads must not share them."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=1).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_zstandard = _Zstandard()
+
+
 def pack(problem: Problem) -> bytes:
     # Copied, since zstandard's bytes hold on to a buffer as large as its input.
-    return memoryview(zstandard.compress(encode(problem), 1)).tobytes()
+    return memoryview(_zstandard.compress(encode(problem))).tobytes()
 
 
 def unpack(packed: bytes) -> Problem:
-    return decode(zstandard.decompress(packed), Problem)
+    return decode(_zstandard.decompress(packed), Problem)
 
 
 class PackedPaper(NamedTuple):

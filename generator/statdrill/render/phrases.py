@@ -12,6 +12,7 @@ from statdrill.problem import Part, Problem
 ROUNDING = "Keep full precision in your working, and round only the final answer."
 
 
+@lru_cache(maxsize=256)
 def score(value: Q) -> str:
     """Points to at most two decimals."""
     return decimal(rounded(value, 2))

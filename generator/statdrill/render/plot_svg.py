@@ -3,6 +3,7 @@
 import math
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from html import escape
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
@@ -29,7 +30,7 @@ _LETTER_WIDTH = 6.8
 class Axis(NamedTuple):
     low: float
     high: float
-    ticks: list[tuple[float, str]]
+    ticks: tuple[tuple[float, str], ...]
 
 
 def axis(numbers: Sequence[float]) -> Axis:
@@ -39,53 +40,75 @@ def axis(numbers: Sequence[float]) -> Axis:
         low, high = low - max(abs(low) / 10, 1), high + max(abs(high) / 10, 1)
     power = 10.0 ** math.floor(math.log10((high - low) / 6))
     step = next(power * m for m in (1, 2, 5, 10, 20) if (high - low) / (power * m) <= 6.01)
-    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+    return _round_axis(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9), step)
+
+
+@lru_cache(maxsize=1024)
+def _round_axis(first: int, last: int, step: float) -> Axis:
     ticks = [(n * step, f"{n * step:.10g}".replace("-", "−")) for n in range(first, last + 1)]
-    return Axis(first * step, last * step, ticks)
+    return Axis(first * step, last * step, tuple(ticks))
 
 
 def svg(plot: Plot) -> str:
     xs, ys = zip(*[point for series in plot.series for point in series.points], strict=True)
-    x_axis, y_axis = axis(xs), axis(ys)
     if plot.categories:
-        ticks = [(float(n), name) for n, name in enumerate(plot.categories, 1)]
-        x_axis = Axis(0.6, len(ticks) + 0.4, ticks)
+        x_axis = Axis(0.6, len(plot.categories) + 0.4, tuple(enumerate(plot.categories, 1)))
+    else:
+        x_axis = axis(xs)
     styles = list(_styles(plot.series))
     legend, top = _legend(plot.series, styles)
-    bottom = top + HEIGHT - _TOP - _BOTTOM
-    right, height = WIDTH - _RIGHT, bottom + _BOTTOM
-    x_scale = (right - _LEFT) / (x_axis.high - x_axis.low)
-    y_scale = (bottom - top) / (y_axis.high - y_axis.low)
-
-    def place(x: float, y: float) -> tuple[float, float]:
-        return _LEFT + (x - x_axis.low) * x_scale, bottom - (y - y_axis.low) * y_scale
-
-    grid, labels = [], []
-    for y, name in y_axis.ticks:
-        at = place(0, y)[1]
-        grid.append(f"M{_LEFT} {at:.1f}H{right}")
-        labels.append(f'<text x="{_LEFT - 7}" y="{at + 4:.1f}" text-anchor="end">{name}</text>')
-    frame = [f"M{_LEFT} {top}V{bottom}H{right}"]
-    for x, name in x_axis.ticks:
-        at = place(x, 0)[0]
-        frame.append(f"M{at:.1f} {bottom}v4")
-        labels.append(f'<text x="{at:.1f}" y="{bottom + 18}">{escape(name)}</text>')
-    if y_axis.low < 0 < y_axis.high:
-        frame.append(f"M{_LEFT} {place(0, 0)[1]:.1f}H{right}")
-    placed = [[place(*point) for point in series.points] for series in plot.series]
+    frame = _frame(x_axis, axis(ys), top)
+    bottom, height = frame.bottom, frame.bottom + _BOTTOM
+    placed = [frame.placed(series.points) for series in plot.series]
     drawn = [*map(_series, plot.series, styles, placed), _labels(plot.series, placed, top, bottom)]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img" '
         f'aria-label="{escape(plot.caption)}" font-size="13" text-anchor="middle" fill="{_INK}" '
         'font-family="system-ui, Helvetica, Arial, Libertinus Serif, sans-serif">'
-        f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>'
-        f'<path d="{"".join(grid)}" stroke="#e4e4e4"/>'
-        f'<path d="{"".join(frame)}" stroke="#777" fill="none"/>{"".join(labels)}'
-        f'<text x="{(_LEFT + right) / 2}" y="{height - 6}">{escape(plot.x_label)}</text>'
+        f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>{frame.drawn}'
+        f'<text x="{(_LEFT + frame.right) / 2}" y="{height - 6}">{escape(plot.x_label)}</text>'
         f'<text transform="translate(14 {(top + bottom) / 2})rotate(-90)"'
         f"{_squeezed(plot.y_label, height - 2 * _BOTTOM + 40)}>{escape(plot.y_label)}</text>"
         f"{''.join(drawn)}{legend}</svg>"
     )
+
+
+class _Frame:
+    """The axes, with their ticks and grid. Those are round numbers, so many plots share them."""
+
+    def __init__(self, x_axis: Axis, y_axis: Axis, top: int) -> None:
+        self.right = right = WIDTH - _RIGHT
+        self.bottom = bottom = top + HEIGHT - _TOP - _BOTTOM
+        self._origin = x_axis.low, y_axis.low
+        self._scales = (
+            (right - _LEFT) / (x_axis.high - x_axis.low),
+            (bottom - top) / (y_axis.high - y_axis.low),
+        )
+        grid, labels = [], []
+        for y, name in y_axis.ticks:
+            [(_, at)] = self.placed([(0, y)])
+            grid.append(f"M{_LEFT} {at:.1f}H{right}")
+            labels.append(f'<text x="{_LEFT - 7}" y="{at + 4:.1f}" text-anchor="end">{name}</text>')
+        lines = [f"M{_LEFT} {top}V{bottom}H{right}"]
+        for x, name in x_axis.ticks:
+            [(at, _)] = self.placed([(x, 0)])
+            lines.append(f"M{at:.1f} {bottom}v4")
+            labels.append(f'<text x="{at:.1f}" y="{bottom + 18}">{escape(name)}</text>')
+        if y_axis.low < 0 < y_axis.high:
+            [(_, at)] = self.placed([(0, 0)])
+            lines.append(f"M{_LEFT} {at:.1f}H{right}")
+        self.drawn = (
+            f'<path d="{"".join(grid)}" stroke="#e4e4e4"/>'
+            f'<path d="{"".join(lines)}" stroke="#777" fill="none"/>{"".join(labels)}'
+        )
+
+    def placed(self, points: Spots) -> Spots:
+        """Where the points fall in the picture."""
+        (x0, y0), (across, up) = self._origin, self._scales
+        return [(_LEFT + (x - x0) * across, self.bottom - (y - y0) * up) for x, y in points]
+
+
+_frame = lru_cache(maxsize=1024)(_Frame)
 
 
 def data_url(plot: Plot) -> str:

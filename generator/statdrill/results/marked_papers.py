@@ -24,7 +24,7 @@ T = TypeVar("T")
 Status: TypeAlias = Literal["graded", "pending", "nothing handed in"]
 
 
-_BATCH = 15
+_BATCH = 6
 
 
 class StudentWork(NamedTuple):
@@ -164,7 +164,7 @@ def mark_class(
     if everyone:
         yield marked(packed([0]))
     rest = map(packed, batches(range(1, len(everyone)), _BATCH))
-    yield from spread(marked, rest, len(everyone) > 2 * _BATCH)
+    yield from spread(marked, rest, len(everyone) > 3 * _BATCH)
 
 
 def mark_paper(work: StudentWork, paper: Paper) -> MarkedPaper:
