@@ -13,7 +13,8 @@ from statdrill.reading.answer import read
 from statdrill.reading.prompt import Prompt, scene_of
 
 ALLOWED = {"right": {"right"}, "missed": {"right", "waits"}, "wrong": {"wrong"}, "waits": {"waits"}}
-PROBLEMS = tomllib.loads((Path(__file__).parent / "problems.toml").read_text(encoding="utf-8"))
+FILES = sorted(Path(__file__).parent.glob("problems*.toml"))
+PROBLEMS = tomllib.loads("".join(path.read_text(encoding="utf-8") for path in FILES))
 
 
 def outcome(typed, part, scene):

@@ -28,6 +28,8 @@ _SIZE_OF = re.compile(
 )
 _COMPARED = re.compile(r" (?:-|/|against|versus|vs|than|relative to|compared (?:to|with)) ")
 _TOWARDS = re.compile(r" from .* to | multiplied to ")
+_CONDITION = re.compile(r" (?:when|after|whose|at the same|over their|with no|with .* held)\b.*")
+_POINTS_BACK = re.compile(r"\b(?:is it|that amount)\b")
 _SIGNED = {"difference", "change", "slope", "coefficient", "interaction", "term"}
 _SIZES = {"difference", "change", "count", "mean", "probability", "odds", "rate", ""}
 _UNSIGNED = re.compile(r"absolute|magnitude|size of|how (?:large|big|wide|far)")
@@ -48,6 +50,8 @@ class Asked(NamedTuple):
     """Of every word in the problem."""
     focus: frozenset[str]
     """Of the words in the sentence that asks, without those that set the scene."""
+    own: frozenset[str]
+    """Of the words for the thing asked, without those that say when or where it is wanted."""
     subject: frozenset[str]
     """Of the predictor whose slope, term or value is asked for."""
     other_predictors: frozenset[str]
@@ -98,7 +102,7 @@ def asked_by(prompt: Prompt) -> Asked:
     request = sentence[start:].partition(" when ")[0]
 
     scene = scene_in(prompt.scene or ask)
-    unit = unit_of(prompt.unit, notation, scene.period)
+    unit = unit_of(prompt.unit, notation, scene.period, "how many more" in request)
     # A line is in the response's unit. Money is left out, since it may be in hundreds.
     if notation.in_x and scene.response_unit and not prompt.unit:
         response = unit_of(scene.response_unit, notation)
@@ -132,6 +136,8 @@ def asked_by(prompt: Prompt) -> Asked:
         r"(?:probability|odds) (?:that (?:an? |the )?\w+|of) ([^?.,]*?)(?:[?.,]| is [\d.])", whole
     )
     precision = plain(prompt.precision)
+    own = whole.partition("?")[0] if _POINTS_BACK.search(request) else request
+    own = _CONDITION.sub("", own) + " median" * ("also the median" in whole)
     return Asked(
         notation,
         unit,
@@ -144,6 +150,7 @@ def asked_by(prompt: Prompt) -> Asked:
             (whole if " it " in sentence else sentence)
             + " max min maximum minimum" * ("turn" in request)
         ),
+        stems(f"{own} {unit.stated.partition(' per ')[0]}") | subject,
         subject,
         predictors - stems(request) - subject if subject else frozenset(),
         scene,

@@ -26,7 +26,7 @@ _NAMES_VALUE = re.compile(
     r"\b(?:g[eo]t|gives?|says?|answer|result|obtain\w*)\b)(?=.*#)"
 )
 _SETTING = re.compile(r"(?<=#)(.*?)\b(?:per|each|every|at|when|after|of|on|for|from)\b.*")
-_NEEDS_QUESTION = re.compile(r"(?:^|\(|\bthe )lower\b|[=:] #$|\b(?:than|above|below) [a-z]\b")
+_NEEDS_QUESTION = re.compile(r"(?:^|\(|\bthe )lower\b|[=:] #$|\b(?:than|above|below) [a-z]")
 """Without the question, "lower" may be a limit, and nothing says which of A and B comes first."""
 
 

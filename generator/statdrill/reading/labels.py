@@ -14,9 +14,12 @@ from statdrill.reading.units import is_unit
 from statdrill.reading.vocabulary import (
     BOUND,
     DOWN,
+    LINKS,
     NEGATION,
     QUANTITY,
     SMALL_TALK,
+    STATISTICAL,
+    UNITLESS,
     UP,
     YIELDS,
     doubts,
@@ -58,6 +61,8 @@ _CONTRASTS = [
         "geometric arithmetic": "geometric arithmetic median",
         "residual": "numerator null",
         "columns": "estimable",
+        "odds": "hazard",
+        "amount": "raw adjusted",
         "both": "reference other",
     }.items()
 ]
@@ -69,6 +74,19 @@ _ALTERED = re.compile(
     r"|late|before|ago|(?:and )?a half|at the start)\b"
     r"|\b(?:the other|another) (?:group|level|one|model)|than before|\bexcept\b|\bquestion #"
 )
+_LABELS = re.compile(r"([^#,]*)#|(?<=#)[ ,]*(?:\(|is |= )(?!for |in |per )([^#(),]*)")
+"""The phrase before the value, and one that renames it afterwards."""
+_AFTER_HEAD = re.compile(
+    r"[=:(]|\b(?:of|for|in|on|at|to|by|with|from|when|after|outside|beyond|inside|within|per|that|who|if|is|are|was|has|have"
+    r"|will|would|should|equals?|comes|goes|gives)\b"
+)
+_BEARER = re.compile(
+    r"^ ?(?:an?|it|you|they) |\bneeds |"
+    r"^ ?(?:\w+ ){0,2}(?!has|was)\w+[^isu ]s (?!.*(?:[=:]|\bis\b))\w"
+)
+"""In "patients gain 2" and "a new battery holds 78" the noun is only who has the value."""
+_ITS_OWN = r"(?: (?:in|from|to) \w+)? (?:is|\w\wcreases|rises|falls|drops|goes \w+)(?: by)? #"
+"""After a predictor's name, this gives its own value or change, and not its effect."""
 _PLACED = re.compile(r"\b(?:at|when|after)\b[^#]*#")
 _EXPECTED = {
     **dict.fromkeys(("lower", "upper"), re.compile(r"(?<=#) times(?: the \w+)?$")),
@@ -84,11 +102,13 @@ _EXPECTED = {
 }
 """Words that would name something else in most answers, but not in these."""
 _RIVALS = {
-    "df": re.compile(r"^n =|#[ ,]*(?:per|each)\b"),
+    "df": re.compile(r"^n =|#[ ,]*(?:per|each)\b|^(?:coef|param)\w* [=:]|\btotal d"),
+    "rate": re.compile(r"^(?!.*\b(?:per|each|rate)\b).*\b(?:number of|in total)"),
+    "difference": re.compile(r"^(?:the )?(?:sum|product) (?:[=:] |is )?#"),
     "odds": re.compile(r"\bagainst\b"),
     "probability": re.compile(r"^q ?="),
     "count": re.compile(r"#[ ,]*(?:per|each)\b|#[ ,]*(?:plus|and|\+) (?:the|an) intercept"),
-    "intercept": re.compile(r"^(?:b|beta|β)_?[1-9] ?[=:]"),
+    **dict.fromkeys(("intercept", "mean"), re.compile(r"^(?:b|beta|β)_?[1-9] ?[=:]")),
     "expected count": re.compile(r"#[ ,]*per\b"),
     "linear predictor": re.compile(r"^(?:the )?(?:mean|expected) (?!log)"),
     "place": re.compile(r"^[yŷ] ?="),
@@ -107,7 +127,7 @@ class AnotherQuantity(Unreadable):
     """The value is labelled as something that was not asked for."""
 
 
-def check_words(said: str, asked: Asked) -> None:
+def check_words(said: str, asked: Asked, *, in_unit: bool) -> None:
     """Refuse words that doubt the value, or that make it the value of something else."""
     if expected := _EXPECTED.get(asked.quantity):
         said = expected.sub("", said)
@@ -123,6 +143,7 @@ def check_words(said: str, asked: Asked) -> None:
         _names_another_quantity(name, asked)
         or names_another_group(name if re.search(r"[+*]|plus|multiply", said) else said, asked)
         or _names_another_variable(name, asked)
+        or _is_headed_by_another(name, asked, in_unit)
         or _names_another_outcome(name, asked)
     ):
         raise AnotherQuantity(_ANOTHER)
@@ -130,7 +151,7 @@ def check_words(said: str, asked: Asked) -> None:
     unit, after = asked.unit, rest[rest.find("#") :]
     if unit.is_contradicted(rest, asked.stems) or unit.is_contradicted(after, asked.focus):
         raise AnotherQuantity("This names other units than those asked for.")
-    if _counts_something_else(rest, asked):
+    if _counts_something_else(rest, asked) or re.search(rf"# (?:{asked.notation.nouns})\b", name):
         raise Unreadable("Write one number, in the units asked for and without other words.")
     if is_reversed(said, asked):
         raise AnotherQuantity("This may compare the two the other way round. Give just the value.")
@@ -160,7 +181,11 @@ def _names_another_quantity(name: str, asked: Asked) -> bool:
         return True
     named = set(quantities(label))
     if not asked.worded:
-        return bool(named & asked.notation.never_called) and asked.notation.quantity not in named
+        return bool(named & _ruled_out(asked)) and asked.notation.quantity not in named
+    if asked.mentioned & {"odds", "expected count"} and re.search(
+        r"(?:risk|rate) ratio|relative risk|\bi?rr\b", label
+    ):
+        return True
     if asked.signed and (has_direction(text, asked) or re.search(r" - |\bby #", text)):
         named.add(asked.quantity)
     if asked.quantity == "place" and _PLACED.search(text):
@@ -178,23 +203,53 @@ def _names_another_quantity(name: str, asked: Asked) -> bool:
     return bool(ours) and not set(re.findall(r"\b(?:b|beta|β) ?_?(\d)", text)) <= ours
 
 
+def _ruled_out(asked: Asked) -> set[str]:
+    """With no question, the quantities that the kind or the unit cannot be, or seldom is."""
+    kind, unit = asked.notation, "" if asked.unit.percent else asked.unit.stated
+    ruled_out = {"spread", "standard error", "critical value", *kind.never_called}
+    if kind.whole or unit:
+        ruled_out |= UNITLESS - asked.names - set(quantities(unit))
+    if kind.quantity or unit:
+        ruled_out |= {"intercept", "expected count"} if re.search("per |/", unit) else {"slope"}
+    return ruled_out
+
+
+def _is_headed_by_another(name: str, asked: Asked, in_unit: bool) -> bool:
+    """Whether a label's main noun is a thing in the problem, or a statistic, that was not asked."""
+    scene, whole, moves = asked.scene, asked.notation.whole, has_direction(name, asked)
+    # A slope or a ratio is said of the response only with a word such as "rises" or "times".
+    level = asked.quantity in ("mean", "") or (asked.unit.stated and not asked.signed)
+    own = asked.own | asked.outcome | scene.response
+    if asked.quantity in ("count", "place") or asked.inferred:
+        own -= scene.response - asked.subject
+    elif not (level or moves or asked.notation.in_x or re.search(r"\b(?:per|by|each)\b", name)):
+        own -= frozenset() if set(quantities(name)) & asked.names - {"mean"} else scene.response
+    for label in map("".join, _LABELS.findall(DOWN.sub("by", UP.sub("by", name)))):
+        phrase = _AFTER_HEAD.split(label)[0]
+        noun = ["", *words(without(phrase, {*LINKS, *asked.groups}))][-1]
+        head = stem(noun)
+        if head in asked.subject and asked.signed and re.search(noun + _ITS_OWN, name):
+            return True
+        misfit = asked.unit.excludes(noun) and not moves
+        measured = misfit or head in scene.variables | STATISTICAL
+        # With no question, the unit of a count is all that says what is counted.
+        thing = head in asked.stems or (whole and asked.unit.stated and not asked.worded)
+        vague = noun in SMALL_TALK or is_unit(noun) or re.fullmatch(asked.unit.alike, noun)
+        judged = not noun[2:] or any(each[0].endswith(noun) for each in QUANTITY.finditer(phrase))
+        bearer = _BEARER.search(label) or (in_unit and not whole)
+        if head not in own and (measured or (thing and not (vague or judged or bearer))):
+            return True
+    counted = re.search(r"\bnumber of ([^#,]+)#", name)
+    ours = stems(" ".join(asked.counted | asked.unit.spelt)) - LINKS
+    if counted and (asked.worded or ours):
+        return not (stems(counted[1]) & ours or re.search(asked.unit.alike, counted[1]))
+    return False
+
+
 def _names_another_variable(name: str, asked: Asked) -> bool:
     label = stems(re.sub(r"\b(?:at|when|holding|with|given|same)\b[^#]*|^[^#,]*, (?!#)", "", name))
     if label & asked.other_predictors and not label & asked.subject:
         return True
-    if asked.quantity == "place":
-        return bool(label & asked.scene.response) and not _PLACED.search(name)
-    # In "the dose is 43.8" and "the new score is 4.2", the value is that of a variable itself.
-    if own := re.search(r"^(?:\w+ ){0,2}(\w+) (?:=|is) #$", name):
-        noun, response = stem(own[1]), asked.scene.response
-        if noun in response:
-            return (
-                asked.signed
-                and not has_direction(name, asked)
-                and not set(quantities(name)) & asked.names
-            )
-        if noun in asked.scene.variables - asked.subject - asked.counted and asked.quantity:
-            return not set(quantities(name)) & asked.names - {"mean"}
     # "wind speed = 0.9" gives the predictor's own value.
     return asked.quantity == "term" and " = " in name and asked.subject >= label > frozenset()
 
@@ -229,7 +284,9 @@ def _names_another_outcome(name: str, asked: Asked) -> bool:
 
 def _counts_something_else(rest: str, asked: Asked) -> bool:
     """Whether a word stands in the place of the unit, as in `72 rows` or `4 dozen`."""
-    after = re.search(r"# ?([^\W\d]\w*)", DOWN.sub("by", UP.sub("by", rest)))
+    after = re.search(r"# ?([^\W\d]\w*)(?: (\w+s)\b)?", DOWN.sub("by", UP.sub("by", rest)))
     if not after or after[1] in SMALL_TALK:
         return False
+    if after[2] and after[2] not in SMALL_TALK and after[2] not in asked.counted:
+        return True
     return after[1].endswith("s") or is_unit(after[1]) or stem(after[1]) not in asked.stems

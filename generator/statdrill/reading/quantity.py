@@ -71,7 +71,7 @@ def quantity(text: str, asked: Asked, *, alone: bool = True) -> Quantity:
         chain[-1] = Quantity((evaluate(Node("/", (ONE, chain[-1].value[0])), {}),), None, ONE)
     found = chain[-1]
     if said != "#":
-        check_words(said, asked)
+        check_words(said, asked, in_unit=sides[-1].named)
         if asked.notation.in_x and "x" not in text and said != "y = #":
             raise Unreadable("Write the whole line, such as 1.5 + 0.25x.")
         if sides[-1].scale != 1 and names_scale(said):

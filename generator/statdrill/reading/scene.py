@@ -18,7 +18,10 @@ _PREDICTOR = re.compile(
     r"(.*?)(?: (?:for|in|by|is|contribute)\b|[?.;,]|$)"
     r"|\bwhen ([^?.]*?) is [^?]* its term"
 )
-_RESPONSE = re.compile(r"\b(?:predicted|mean) ((?:[a-z]+ ){1,3})\(in ([^()]+)\)")
+_RESPONSE = re.compile(
+    r"\b(?:predicted|mean|table gives the(?! mean))"
+    r" ((?:[a-z]+ ){0,2}[a-z]+)(?: \(in ([^()]+)\)|, in )"
+)
 _PERIOD = re.compile(r"\b(?:(hour|dai|week|month|year)ly|annual) (\w+)")
 
 
@@ -65,8 +68,8 @@ def scene_in(printed: str) -> Scene:
         tuple(re.findall(r"\| predicted (\w+)[^|]*(?=\|)", text)),
         stems(text),
         numbers_in(text),
-        stems(response[1]) if response else frozenset(),
-        response[2] if response else "",
+        stems(response[1]) - LINKS if response else frozenset(),
+        (response and response[2]) or "",
         periods[0] if periods else "year" if "salary" in text else None,
     )
 

@@ -37,10 +37,18 @@ _KNOWN |= {*_CURRENCIES.values(), "cent", "pence", "usd", "dozen"}
 _SYNONYMS += [
     ["coefficient", "coef", "coeff", "parameter", "param"],
     ["column", "col"],
-    ["pair", "comparison"],
+    ["pair", "comparison", "way"],
     ["person", "people"],
     ["document", "doc"],
 ]
+_MEASURES = {
+    "time age duration": "second minute hour day week month year decade",
+    "cost price salary income wage revenue": "dollar euro pound cent $ € £ usd eur gbp",
+    "height distance altitude width depth": "mm cm m km mile foot inch",
+    "weight mass biomass": "mg g kg tonne pound",
+    "temperature": "degree °c fahrenheit",
+}
+"""Everyday quantities, and the units that they can be in."""
 _COMPOUND = re.compile(r"\b(m?g|km)(?: per |/)(d?l|litre|h|hour)\b")
 _AS_UNIT = re.compile(
     r"(?:#[ ,(]*|\b(?:in|per|a) |[(/])"
@@ -83,6 +91,8 @@ class Unit(NamedTuple):
     percent: bool
     takes_percent: bool
     """Whether a % sign can belong in the answer."""
+    alike: str
+    """A pattern for the other nouns that may stand in its place."""
 
     def remove(self, written: str) -> Amount:
         text, named, scaled = written, 0, 0
@@ -114,6 +124,12 @@ class Unit(NamedTuple):
                 return True
         return any(word in _KNOWN and word not in self.spelt for word in given)
 
+    def excludes(self, noun: str) -> bool:
+        """Whether a noun names what is never in this unit, as `age` is never in dollars."""
+        ours = {form for word in re.split("[-/ ]", self.stated) for form in _forms(word)}
+        theirs = [units.split() for nouns, units in _MEASURES.items() if noun in nouns.split()]
+        return bool(ours and theirs) and not self.percent and ours.isdisjoint(theirs[0])
+
     def is_contradicted(self, text: str, stems: frozenset[str]) -> bool:
         """As `is_misstated`, or the text has any unit that the question's `stems` lack."""
         foreign = (word for word in words(text) if not {word, word.removesuffix("s")} & self.spelt)
@@ -132,10 +148,13 @@ def names_scale(text: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def unit_of(stated: str | None, notation: Notation, period: str | None = None) -> Unit:
+def unit_of(
+    stated: str | None, notation: Notation, period: str | None = None, added: bool = False
+) -> Unit:
     """How `[hundreds of] dollars [per year]` may be written. Each of the three may be left out.
 
     `period` is the one in a response's name: an hourly output in parcels is in parcels per hour.
+    `added` says that a count is of what one model adds to another, and so has no intercept.
     """
     text = plain(stated or "")
     # The "per" inside mg per litre cannot be left out.
@@ -166,12 +185,18 @@ def unit_of(stated: str | None, notation: Notation, period: str | None = None) -
         for rate in rates
         if rate
     )
+    # Coefficients, terms and columns may stand for one another, but for nothing else.
+    alike = notation.nouns
+    if text and (re.fullmatch(FREEDOM, text) or not re.fullmatch(alike, text)):
+        alike = "(?!)"
+    elif text.startswith(("coef", "param")) and not added:
+        alike = f"(?!dumm|contrast|{FREEDOM})(?:{alike})"  # these leave out the intercept
     suffix = (
         r"(?<=[\d.)}x%])"
         rf"(?P<between> (?!percentage|times|over|each)[a-z]{{4,}}(?= (?:{scale}|{name})\b))??"
         r" ?(?<![a-z])(?P<open>\()?"
         rf"(?:in (?=[a-z]))?(?:(?P<scale>{scale}) ?)?(?P<name>{name})?"
-        rf"(?:{per}| ?(?:{notation.nouns}))"
+        rf"(?:{per}| ?(?:{alike}))"
         r"(?(open)(?<!\()\))(?= ?(?:$|[-+)}(,])| [a-z])(?<! )"
     )
     prefix = re.compile(rf"(^|[-+*/({{] ?)(?:{sign}) ?") if sign else None
@@ -180,7 +205,9 @@ def unit_of(stated: str | None, notation: Notation, period: str | None = None) -
         form for word in words(f"{_COMPOUND.sub('', text)} {period or ''}") for form in _forms(word)
     )
     after_per = re.compile("|".join(_spellings(each) for each in [*rates, head[2:]]))
-    return Unit(text, spelt, re.compile(suffix), after_per, prefix, Q(size), percent, takes_percent)
+    return Unit(
+        text, spelt, re.compile(suffix), after_per, prefix, Q(size), percent, takes_percent, alike
+    )
 
 
 def _forms(word: str) -> set[str]:

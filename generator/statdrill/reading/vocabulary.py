@@ -130,7 +130,8 @@ _QUANTITIES = {
     "p-value": r"p[- ]?val(?:ue)?",
     "standard error": r"standard error|std\.? err(?:or)?|s\.?e",
     "spread": r"sd|σ|sigma|mse|rmse|rss|sse|r2|r[- ]squared|corr(?:elation)?"
-    r"|variance|margin|width|magnitude|absolute|abs"
+    r"|(?:co)?variance|standard dev(?:iation)?|std?\.? ?dev|margin|width|magnitude|absolute|abs"
+    r"|log[- ]?lik(?:elihood)?|sample size|significance level|(?:sum of|mean) squares?"
     r"|deviance(?! \w*(?:drop|fall|crease|tion|change|ence))"
     r"|residual(?! d)|m(?:ax|in)(?:imum)?(?= ?=)|auc|f1|error(?! variance)"
     r"|second derivative|curvature|(?<!this )(?:cutoff|offset)(?= =| is #)",
@@ -183,6 +184,13 @@ def quantities(text: str) -> list[str]:
     """The statistical quantities that plain text names, in order."""
     return [_NAMES[(match.lastindex or 0) - 1] for match in QUANTITY.finditer(text)]
 
+
+STATISTICAL = stems(
+    """median mode quartile percentile quantile iqr leverage dispersion vif power alpha
+    threshold cutoff offset skew skewness spread deviation bias range rank penalty sample"""
+)
+"""Nouns that name a quantity when they head a label, and are harmless elsewhere."""
+UNITLESS = _listed("ratio odds probability statistic aic bic df") | {"chi-square", "p-value"}
 
 _TESTS = {"t", "f", "chi-square"}
 ALSO_CALLED = {
