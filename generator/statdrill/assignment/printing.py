@@ -1,7 +1,7 @@
 """Write an assignment's handouts, solutions, keys and answer sheet from its stored problems."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from statdrill.assignment import key_tables
 from statdrill.errors import located
@@ -78,11 +78,12 @@ def stage(store: Store, staging: Staging, progress: Progress | None, handouts: b
     files: list[Staged] = []
     key, done = [csv_text([key_tables.KEY_COLUMNS])], 0
     size = _PDF_BATCH if pdf else _BATCH
-    packed = (list(map(store.packed, batch)) for batch in batches(list(stems), size))
-    # The first batch is done here, so that the workers start with the pages compiled and the
-    # formulas laid out. Typst must stay out of this process.
-    first = [] if pdf else map(write, islice(packed, 1))
-    for count, more, rows in chain(first, spread(write, packed, len(stems) > 3 * size)):
+    # The first is done here, so that the workers start with every page compiled. Not so a PDF,
+    # since a process that has used Typst cannot fork.
+    ids, here = list(stems), 0 if pdf else 1
+    first = (write([store.packed(id)]) for id in ids[:here])
+    rest = (list(map(store.packed, batch)) for batch in batches(ids[here:], size))
+    for count, more, rows in chain(first, spread(write, rest, len(ids) > 3 * size)):
         files += more
         key.append(rows)
         done += count

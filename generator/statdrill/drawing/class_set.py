@@ -16,7 +16,6 @@ from statdrill.render import html
 
 T = TypeVar("T")
 _WORTH_SPREADING = 60
-_LONG_BANK = 8
 
 
 class ClassSet(NamedTuple, Generic[T]):
@@ -66,7 +65,7 @@ def class_sets(
         return ClassSet(issued, versions, dealer.notice())
 
     worthwhile = len(recipes) > 1 and (len(papers) + 10) * len(recipes) > _WORTH_SPREADING
-    if worthwhile and len(recipes) >= _LONG_BANK:
-        # Every worker would come to need sympy, so it is imported once for them all.
+    if worthwhile:
+        # Most templates need sympy. It is imported once here, and not again in every worker.
         import_module("statdrill.model.symbolic")
     return spread(deal, range(len(recipes)), worthwhile)

@@ -14,6 +14,8 @@ from statdrill.model.polynomial import MAX_TERMS, TOO_LARGE, Polynomial, is_plai
 from statdrill.model.writer import ANY_ORDER, Writer
 
 _MAX_POWER = 10_000
+# The first sum imports more of sympy. Made here, it is not repeated in each forked worker.
+sympy.Add(1, sympy.Symbol("x"))
 
 
 def simplified(expr: Expr, writer: Writer) -> Expr:
