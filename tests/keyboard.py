@@ -22,3 +22,9 @@ def type_in(page, name, text):
     tab_to(page, f"[name='{name}']")
     page.keyboard.press("ControlOrMeta+A")
     page.keyboard.type(text)
+
+
+def close_offline(page):
+    """A closing tab's last request escapes the browser's offline mode, so it is stopped here."""
+    page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError('offline')) }")
+    page.close()

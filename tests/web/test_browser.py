@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from keyboard import enter, type_in
+from keyboard import close_offline, enter, type_in
 
 expect.set_options(timeout=20_000)
 
@@ -127,7 +127,7 @@ def test_offline_edits_outlive_their_tab_and_lose_to_later_ones(mock, new_page):
     box(mock, "1a").fill("5")
     box(mock, "1b").fill("2")
     expect(mock.locator("#status")).to_contain_text("Not saved yet")
-    mock.close()
+    close_offline(mock)
     other = opened(new_page(), url)
     save(other, "1a", "1.2")
     context.set_offline(False)
@@ -173,7 +173,7 @@ def test_an_edit_that_missed_the_end_is_shown_and_earns_nothing(mock, new_page):
     context.set_offline(True)
     box(mock, "1a").fill("1.2")
     expect(mock.locator("#status")).to_contain_text("Not saved yet")
-    mock.close()
+    close_offline(mock)
     finish(other := opened(new_page(), url))
     expect(other.locator(".score")).to_be_visible()
     context.set_offline(False)

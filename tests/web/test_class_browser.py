@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers import ok, rows
-from keyboard import enter, type_in
+from keyboard import close_offline, enter, type_in
 
 expect.set_options(timeout=20_000)
 
@@ -137,7 +137,7 @@ def test_what_is_typed_offline_outlives_its_tab(new_page, served):
     page.goto(link)
     page.context.set_offline(True)
     box(page, "1a").fill("1.2")
-    page.close()
+    close_offline(page)
     page.context.set_offline(False)
     page = page.context.new_page()
     page.goto(link)
