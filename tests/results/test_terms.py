@@ -158,3 +158,11 @@ def test_printed_commands_can_be_pasted(hw, monkeypatch):
 def test_a_late_row_whose_time_is_corrected_no_longer_waits(late):
     hand_in(late, ON_TIME, LATE[0], LATE[1] | {"Timestamp": "2026-12-01 10:00"})
     assert standing(late, "bob") == [("2", "graded")]
+
+
+def test_a_row_whose_time_cannot_be_read_waits_until_it_can(late):
+    row = {"student": "dee", "1a": "1.2"}
+    hand_in(late, row | {"Timestamp": "last night"}, name="form.csv")
+    assert standing(late, "dee") == [("0", "pending")]
+    hand_in(late, row | {"Timestamp": "2026-12-09 22:00"}, name="form.csv")
+    assert standing(late, "dee") == [("1", "graded")]

@@ -28,7 +28,8 @@ def read_files(
     in_sheet = _read(store, [sheet] if typed_into else [], encoding, notices)
     files: dict[str, list[Submission]] = defaultdict(list)
     files[ANSWER_SHEET] = [
-        replace(row, sheet=True, at=None, at_otherwise=None, file=ANSWER_SHEET) for row in in_sheet
+        replace(row, sheet=True, at=None, at_otherwise=None, unread_time="", file=ANSWER_SHEET)
+        for row in in_sheet
     ]
     # A file may be named twice, or by itself and in its folder.
     once = {(row.file, row.row): row for row in _read(store, paths, encoding, notices)}

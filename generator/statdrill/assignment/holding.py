@@ -26,6 +26,8 @@ def lateness(row: Submission, terms: Terms, account: Account, now: datetime) -> 
             return f"Late: handed in on {moment(at.astimezone(closes.tzinfo))}, {due}."
     if row.at_otherwise and closes < row.at_otherwise <= now:
         return f"Perhaps late: its date can also be read as {moment(row.at_otherwise)}, {due}."
+    if row.unread_time and closes < now:
+        return f"Perhaps late: its time, {quoted(row.unread_time)}, cannot be read."
     if row.marked_late and not account.extension:
         return "Late: the LMS says that it was uploaded after the deadline."
     return ""

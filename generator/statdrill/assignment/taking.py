@@ -213,6 +213,7 @@ class _Taker:
             fixed = replace(each, **{name: getattr(row, name) for name in _WHOSE_FIELDS})
             if not each.at or each.at_otherwise:
                 fixed = replace(fixed, at=row.at, at_otherwise=row.at_otherwise)
+                fixed = replace(fixed, unread_time=row.unread_time)
             stays = each.student == row.student
             if self.versions:
                 earlier = self.store.submissions(row.student) if row.student else []

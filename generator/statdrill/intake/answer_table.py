@@ -129,6 +129,7 @@ class AnswerTable:
             identity=written,
             at=at,
             at_otherwise=otherwise if otherwise != at else None,
+            unread_time="" if at or time == "-" else time,
             row=row.number,
             reason=_SHIFTED if self._is_shifted(row) else "",
         )

@@ -28,6 +28,8 @@ class Submission(Record, frozen=True, kw_only=True):
     """The same with day and month exchanged, if its file leaves open which is which."""
     received: datetime | None = None
     """When a saved file, or the zip that it is in, was last written on this computer."""
+    unread_time: str = ""
+    """Its time as written, if that cannot be read."""
     uploaded: datetime | None = None
     """When the LMS got the file, if its path says so. It has no zone."""
     marked_late: bool = False
