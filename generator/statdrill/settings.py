@@ -41,3 +41,8 @@ def read_moment(text: str, zone: tzinfo | None) -> datetime:
     if len(text.strip()) <= len("2030-01-31"):
         moment = moment.replace(hour=23, minute=59, second=59)
     return moment if moment.tzinfo else moment.replace(tzinfo=zone).astimezone(zone)
+
+
+def with_zone(moment: datetime | None) -> datetime | None:
+    """A time with no zone is in this computer's. It keeps the hour that was written."""
+    return moment.astimezone() if moment and not moment.tzinfo else moment

@@ -14,6 +14,7 @@ from statdrill.intake.submission import Submission
 from statdrill.record.staging import is_as_written
 from statdrill.record.store import Store
 from statdrill.results.marked_papers import parts_of
+from statdrill.settings import with_zone
 
 _SHEET_COPY = re.compile(r"(?![.~]).*answer.?sheet.*\.(csv|tsv|txt|xlsx?|xlsm|ods|numbers)", re.I)
 
@@ -64,12 +65,11 @@ def _in_order_of_arrival(rows: Sequence[Submission]) -> list[Submission]:
 
 def _with_zones(row: Submission) -> Submission:
     """Put each time that has no zone in this computer's, keeping its hour."""
-
-    def zoned(moment: datetime | None) -> datetime | None:
-        return moment.astimezone() if moment and not moment.tzinfo else moment
-
     return replace(
-        row, at=zoned(row.at), at_otherwise=zoned(row.at_otherwise), uploaded=zoned(row.uploaded)
+        row,
+        at=with_zone(row.at),
+        at_otherwise=with_zone(row.at_otherwise),
+        uploaded=with_zone(row.uploaded),
     )
 
 

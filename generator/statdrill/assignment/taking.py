@@ -227,13 +227,15 @@ class _Taker:
 
     def _with_known_ids(self, rows: Sequence[Submission]) -> list[Submission]:
         """Restore ids whose leading zeros were lost or regained, where there is no roster."""
-        ids = {row.student for row in rows}
+        ids = {row.student for row in rows if row.student.isdecimal()}
+        if not ids:
+            return list(rows)
         taken = {each.student for each in self.store.submissions()}
         missing: dict[str, list[str]] = defaultdict(list)
         for id in taken - ids:
             if id.isdecimal():
                 missing[id.lstrip("0")].append(id)
-        fits = {id: missing[id.lstrip("0")] for id in ids - taken if id.isdecimal()}
+        fits = {id: missing[id.lstrip("0")] for id in ids - taken}
         same = {id: found[0] for id, found in fits.items() if len(found) == 1}
         return [replace(row, student=same.get(row.student, row.student)) for row in rows]
 

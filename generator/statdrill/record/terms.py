@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from statdrill.edits import Edit
 from statdrill.problem import Record
-from statdrill.settings import Settings
+from statdrill.settings import Settings, with_zone
 
 Released: TypeAlias = Literal["nothing", "verdicts", "solutions"]
 
@@ -77,8 +77,7 @@ class Terms(Record, frozen=True):
     @property
     def deadline(self) -> datetime | None:
         """The deadline for the class. One with no zone is in this computer's."""
-        due = self.settings.deadline
-        return due.astimezone() if due and not due.tzinfo else due
+        return with_zone(self.settings.deadline)
 
     @property
     def zone(self) -> tzinfo | None:
